@@ -1,0 +1,69 @@
+#pragma once
+
+#include <targetry/base/message.hpp>
+
+#include <utility>
+
+// Turns a message into a type, which is the one thing that every compiler prints in an error.
+namespace targetry {
+
+template <std::size_t Size>
+struct Say {
+  char text[Size + 1]{};
+};
+
+template <auto... Words>
+struct Because {
+  static constexpr bool fine = sizeof...(Words) == 0;
+};
+
+namespace detail {
+
+#ifdef __clang__
+inline constexpr std::size_t longest_piece = 32;  // Clang cuts longer strings.
+#else
+inline constexpr std::size_t longest_piece = Message::capacity;
+#endif
+
+/// The piece at `index` when `text` is broken at spaces; empty past the last one.
+constexpr std::string_view piece_of(std::string_view text, std::size_t index) {
+  for (;; --index) {
+    std::size_t size = text.size();
+    if (size > longest_piece) {
+      size = longest_piece;
+      while (size > 0 && text[size] != ' ') --size;
+      if (size == 0) size = longest_piece;
+    }
+    if (index == 0) return text.substr(0, size);
+    text.remove_prefix(size < text.size() && text[size] == ' ' ? size + 1 : size);
+  }
+}
+
+/// `Source::message` is a constant `Message`.
+template <class Source>
+struct Verdict {
+  static constexpr std::size_t count = [] {
+    std::size_t pieces = 0;
+    while (!piece_of(Source::message, pieces).empty()) ++pieces;
+    return pieces;
+  }();
+
+  template <std::size_t Index>
+  static constexpr auto piece() {
+    constexpr std::string_view text = piece_of(Source::message, Index);
+    Say<text.size()> said;
+    for (std::size_t i = 0; i < text.size(); ++i) said.text[i] = text[i];
+    return said;
+  }
+
+  template <std::size_t... Index>
+  static auto spell(std::index_sequence<Index...>) -> Because<piece<Index>()...>;
+
+  using type = decltype(spell(std::make_index_sequence<count>{}));
+};
+
+template <class Reason>
+concept accepted = Reason::fine;
+
+}  // namespace detail
+}  // namespace targetry

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <targetry/base/list.hpp>
+
+#include <span>
+
+namespace targetry {
+
+/// Scalar types, as a bit set.
+struct Types {
+  static constexpr unsigned f16 = 1, bf16 = 2, f32 = 4, f64 = 8;
+  static constexpr unsigned wide_floats = 16;    ///< fp128, x86_fp80 and ppc_fp128.
+  static constexpr unsigned wide_integers = 32;  ///< More than 64 bits.
+  static constexpr unsigned floats = f16 | bf16 | f32 | f64 | wide_floats;
+};
+
+/// Intrinsics that some chips of a target lack.
+struct IntrinsicRule {
+  std::string_view prefix{};
+  std::string_view needs{};  ///< Completes "... needs".
+  /// The LLVM feature that makes them legal. Empty: they are illegal under this plan.
+  std::string_view feature{};
+};
+
+/// What a function's own "target-features" attribute means.
+enum class FunctionFeatures : std::uint8_t {
+  added,    ///< More features for this function, as on CPUs.
+  checked,  ///< The chip must have them.
+  ignored,  ///< The back end has one set for the whole module.
+};
+
+/// What must not reach a target's back end. The defaults allow all that a CPU can do.
+struct Rules {
+  /// The target's own intrinsics, such as "llvm.nvvm.". Empty: those that go with the triple.
+  std::string_view own_intrinsics{};
+  List<IntrinsicRule, 32> intrinsics{};
+
+  /// Whether a linker or loader resolves symbols later. If not, only `runtime_symbols` may be.
+  bool undefined_symbols = true;
+  std::span<const std::string_view> runtime_symbols{};
+
+  /// `Types` with which the target cannot compute.
+  unsigned missing_types = 0;
+  unsigned min_atomic_bits = 8;
+  unsigned max_atomic_bits = ~0U;
+  /// Named synchronization scopes. Empty: not checked.
+  std::span<const std::string_view> sync_scopes{};
+
+  bool thread_locals = true;
+  bool constructors = true;
+  bool exceptions = true;
+  bool dynamic_stack = true;
+  bool indirect_calls = true;
+  bool recursion = true;
+  bool variadic_functions = true;
+  /// Whether pointers can be cast between two spaces of which neither is the generic one.
+  bool casts_between_spaces = true;
+
+  std::uint64_t max_shared_bytes = ~std::uint64_t{0};
+  std::uint64_t max_stack_bytes = ~std::uint64_t{0};
+  std::uint64_t max_kernel_argument_bytes = ~std::uint64_t{0};
+  unsigned max_arguments = ~0U;
+  unsigned max_threads_per_block = ~0U;
+
+  FunctionFeatures function_features = FunctionFeatures::added;
+  /// Features that choose a mode and say nothing about the chip.
+  std::span<const std::string_view> mode_features{};
+
+  /// What no device without an operating system or a linker can do.
+  static constexpr Rules for_device() {
+    return {.undefined_symbols = false,
+            .missing_types = Types::wide_floats,
+            .max_atomic_bits = 64,
+            .thread_locals = false,
+            .constructors = false,
+            .exceptions = false,
+            .casts_between_spaces = false};
+  }
+};
+
+}  // namespace targetry

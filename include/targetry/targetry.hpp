@@ -1,0 +1,12 @@
+#pragma once
+
+// Targets, jobs, hashes and plans. Needs neither LLVM nor nlohmann_json.
+
+#include <targetry/model/check.hpp>
+#include <targetry/model/plan.hpp>
+#include <targetry/model/slug.hpp>
+#include <targetry/reflect/diff.hpp>
+#include <targetry/reflect/hash.hpp>
+#include <targetry/targets/gcn.hpp>
+#include <targetry/targets/native.hpp>
+#include <targetry/targets/ptx.hpp>

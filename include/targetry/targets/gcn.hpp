@@ -1,0 +1,268 @@
+#pragma once
+
+#include <targetry/model/gpu_pipeline.hpp>
+#include <targetry/model/plan.hpp>
+#include <targetry/targets/gcn_chips.hpp>
+
+namespace targetry {
+namespace detail::gcn {
+
+inline constexpr std::string_view variables[] = {"ROCM_PATH"};
+inline constexpr std::string_view roots[] = {"/opt/rocm", "/usr/lib/x86_64-linux-gnu",
+                                             "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr"};
+inline constexpr std::string_view folders[] = {"amdgcn/bitcode", "lib/amdgcn/bitcode"};
+inline constexpr std::string_view advice =
+    "install rocm-device-libs, or set ROCM_PATH to the folder that holds amdgcn/bitcode";
+inline constexpr DeviceLibrary libraries[] = {{"ocml.bc", "__ocml_", folders, advice},
+                                              {"ockl.bc", "__ockl_", folders, advice},
+                                              {"opencl.bc", "_Z", folders},
+                                              {"opencl.bc", "__translate_sampler", folders},
+                                              {"opencl.bc", "__printf_alloc", folders, advice}};
+inline constexpr std::string_view sync_scopes[] = {
+    "singlethread", "wavefront",           "workgroup",        "cluster",          "agent",
+    "one-as",       "singlethread-one-as", "wavefront-one-as", "workgroup-one-as", "cluster-one-as",
+    "agent-one-as"};
+inline constexpr std::string_view mode_features[] = {"cumode", "tgsplit", "precise-memory"};
+
+// The back end expands the 16- and 32-bit exponentials and logarithms as well as ocml would.
+inline constexpr unsigned narrow = Types::f16 | Types::f32;
+inline constexpr MathRule math[] = {{"frem", "fmod"},
+                                    {"sin", "sin", Types::floats, narrow},
+                                    {"tan", "tan"},
+                                    {"cos", "cos", Types::floats, narrow},
+                                    {"asin", "asin"},
+                                    {"pow", "pow", Types::floats, narrow},
+                                    {"acos", "acos"},
+                                    {"powi", "pown", Types::floats, Types::f32},
+                                    {"atan", "atan"},
+                                    {"atan2", "atan2"},
+                                    {"sinh", "sinh"},
+                                    {"cosh", "cosh"},
+                                    {"tanh", "tanh"},
+                                    {"exp", "exp", Types::f64},
+                                    {"exp2", "exp2", Types::f64},
+                                    {"exp10", "exp10", Types::f64},
+                                    {"log", "log", Types::f64},
+                                    {"log2", "log2", Types::f64},
+                                    {"log10", "log10", Types::f64}};
+
+}  // namespace detail::gcn
+
+/// A mode that code can require, forbid, or work with either way.
+enum class Mode : std::uint8_t { any, on, off };
+constexpr std::array<std::string_view, 3> names_of(Mode) { return {"any", "on", "off"}; }
+
+/// An AMD GPU under the HSA runtime.
+struct Gcn {
+  static constexpr std::string_view kind = "gcn";
+
+  Text<47> arch{};
+  unsigned wave_size = 0;
+  Mode xnack = Mode::any;
+  Mode sramecc = Mode::any;
+  unsigned code_object_version = 0;
+
+  static constexpr auto fields = describe(
+      field<&Gcn::arch>{.doc = "The chip, such as gfx90a, or a target ID such as gfx90a:xnack-.",
+                        .choices = gcn_chip_names},
+      field<&Gcn::wave_size>{"Threads in a wave: 32 or 64. 0: 32 where the chip has it.", 64},
+      field<&Gcn::xnack>{"Replay after a page fault."},
+      field<&Gcn::sramecc>{"Error correction of on-chip memory."},
+      field<&Gcn::code_object_version>{"4, 5 or 6. 0: 5, or 6 for a generic arch.", 6});
+  constexpr bool operator==(const Gcn&) const = default;
+
+  /// Reads a target ID such as "gfx942:sramecc+:xnack-".
+  static constexpr Result<Gcn> parse(std::string_view target_id);
+
+  constexpr CpuText target_id() const {
+    const Gcn split = with_modes_split();
+    CpuText id = split.arch;
+    if (split.sramecc != Mode::any) id << ":sramecc" << sign(split.sramecc);
+    if (split.xnack != Mode::any) id << ":xnack" << sign(split.xnack);
+    return id;
+  }
+
+  /// The arch without the modes of a target ID.
+  constexpr std::string_view name() const {
+    std::string_view id = arch;
+    return detail::take_until(id, ':');
+  }
+
+  /// The table's row. A chip newer than the table is trusted to have what the target asks for.
+  constexpr GcnChip chip() const {
+    const std::size_t index = detail::find_chip(gcn_chips, name());
+    return index < std::size(gcn_chips) ? gcn_chips[index]
+                                        : GcnChip{.traits = ~0U, .shared_kib = 64};
+  }
+
+  constexpr bool is_generic() const { return name().ends_with("-generic"); }
+
+  constexpr Gcn normalized() const {
+    Gcn normal = with_modes_split();
+    if (wave_size == 0) normal.wave_size = chip().has(GcnChip::wave32) ? 32 : 64;
+    // Version 6 needs ROCm 6.3, so it is the default only where nothing else will do.
+    if (code_object_version == 0) normal.code_object_version = is_generic() ? 6 : 5;
+    return normal;
+  }
+
+  constexpr std::string_view triple() const { return "amdgcn-amd-amdhsa"; }
+
+  constexpr LayoutText datalayout(unsigned llvm_major) const {
+    return LayoutText(llvm_major >= 22 ? "e-m:e" : "e")
+           << "-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32"
+           // Spaces 7 to 9 are buffer descriptors, with and without offsets.
+           << "-p7:160:256:256:32-p8:128:128" << (llvm_major >= 21 ? ":128:48" : "")
+           << "-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256"
+              "-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9";
+  }
+
+  constexpr Hardware hardware() const {
+    return {.name = name(),
+            .max_threads_per_block = 1024,
+            .max_resident_threads = simds * chip().waves_per_simd * normalized().wave_size,
+            .reports_resources = true};
+  }
+
+  constexpr void check(Problems& problems, Llvm llvm) const {
+    if (!detail::check_chip(problems, gcn_chips, "gfx", triple(), name(), llvm)) return;
+    const Gcn normal = normalized();
+    if (normal.arch != name())
+      problems.add("arch")
+          << "bad target ID " << Quoted{arch}
+          << ": it may have one of :sramecc+ and :sramecc-, and one of :xnack+ and "
+             ":xnack-, which must agree with those fields";
+    if (normal.wave_size != 32 && normal.wave_size != 64)
+      problems.add("wave_size") << "wave_size must be 32 or 64, got " << wave_size;
+    else if (!chip().has(normal.wave_size == 32 ? GcnChip::wave32 : GcnChip::wave64))
+      problems.add("wave_size") << name() << " has no wave" << wave_size << "; its wave_size is "
+                                << (wave_size == 32 ? 64 : 32);
+    if (normal.xnack != Mode::any && !chip().has(GcnChip::xnack))
+      problems.add("xnack") << name() << " has no xnack";
+    if (normal.sramecc != Mode::any && !chip().has(GcnChip::sramecc))
+      problems.add("sramecc") << name() << " has no sramecc";
+    if (const unsigned least = is_generic() ? 6 : 4; normal.code_object_version < least)
+      problems.add("code_object_version") << name() << " needs code object version " << least
+                                          << " or later, got " << code_object_version;
+  }
+
+  constexpr void configure(Plan& plan) const {
+    plan.cpu = arch;
+    plan.spaces = {.global = 1, .constant = 4, .shared = 3, .all_ones_null = {2, 3, 5}};
+    plan.kernels = {calling_convention::amdgpu_kernel, false, KernelRules::Bounds::amdgpu, ".kd"};
+    const auto [threads, blocks] = plan.job.launch_bounds;
+    if (threads != 0)
+      plan.kernels.attributes.push_back({"amdgpu-flat-work-group-size", Text<63>("1,") << threads});
+    if (blocks != 0) {
+      const unsigned waves = blocks * ((threads + wave_size - 1) / wave_size);
+      plan.kernels.attributes.push_back(
+          {"amdgpu-waves-per-eu", Text<63>() << (waves + simds - 1) / simds});
+    }
+    plan.backend.resources = ResourceSource::code_object_metadata;
+    plan.image_tool = {.program = "ld.lld",
+                       .from_llvm = true,
+                       .arguments = {"-shared", "--no-undefined", "--threads=1"},
+                       .advice = "install the lld that matches the linked LLVM"};
+    configure_modes(plan);
+    configure_rules(plan);
+    configure_pipeline(plan);
+  }
+
+ private:
+  static constexpr unsigned simds = 4;  // In a compute unit, or an RDNA work-group processor.
+
+  static constexpr char sign(Mode mode) { return mode == Mode::on ? '+' : '-'; }
+
+  /// Moves a target ID's modes into their fields. A bad ID stays as it is, for `check` to report.
+  constexpr Gcn with_modes_split() const {
+    const std::string_view chip_name = name();
+    if (chip_name.size() == arch.size() || arch.view().ends_with(':')) return *this;
+    Gcn split = *this;
+    split.arch = chip_name;
+    for (std::string_view rest = arch.view().substr(chip_name.size() + 1); !rest.empty();) {
+      std::string_view part = detail::take_until(rest, ':');
+      const bool is_xnack = detail::take_prefix(part, "xnack");
+      if (!is_xnack && !detail::take_prefix(part, "sramecc")) return *this;
+      Mode& mode = is_xnack ? split.xnack : split.sramecc;
+      const Mode wanted = part == "+" ? Mode::on : Mode::off;
+      if ((part != "+" && part != "-") || (mode != Mode::any && mode != wanted)) return *this;
+      mode = wanted;
+    }
+    return split;
+  }
+
+  /// The code, the module flag and the device libraries must agree on these.
+  constexpr void configure_modes(Plan& plan) const {
+    const FloatPolicy& fp = plan.job.fp;
+    plan.features << "+wavefrontsize" << wave_size;
+    if (xnack != Mode::any) plan.features << ',' << sign(xnack) << "xnack";
+    if (sramecc != Mode::any) plan.features << ',' << sign(sramecc) << "sramecc";
+    plan.module_flags = {{"amdhsa_code_object_version", code_object_version * 100}};
+    plan.library_constants = {{"__oclc_ISA_version", gcn_isa_version(arch)},
+                              {"__oclc_ABI_version", code_object_version * 100},
+                              {"__oclc_wavefrontsize64", wave_size == 64},
+                              {"__oclc_wavefrontsize_log2", wave_size == 64 ? 6U : 5U},
+                              {"__oclc_daz_opt", fp.flush_denormals},
+                              {"__oclc_finite_only_opt", fp.finite_only},
+                              {"__oclc_correctly_rounded_sqrt32", !fp.approx_sqrt},
+                              {"__oclc_unsafe_math_opt", 0}};
+    plan.installation = {.variables = detail::gcn::variables, .roots = detail::gcn::roots};
+    plan.libraries = detail::gcn::libraries;
+    plan.math = {"__ocml_", "_f32", "_f64", detail::gcn::math};
+  }
+
+  constexpr void configure_rules(Plan& plan) const {
+    Rules& rules = plan.rules = Rules::for_device();
+    rules.own_intrinsics = "llvm.amdgcn.";
+    rules.intrinsics = {{"llvm.amdgcn.mfma.", "a CDNA chip (gfx908 or later)", "mai-insts"},
+                        {"llvm.amdgcn.smfmac.", "gfx942 or a later CDNA chip", "gfx940-insts"},
+                        {"llvm.amdgcn.wmma.", "gfx1100 or later", "gfx11-insts"},
+                        {"llvm.amdgcn.swmmac.", "gfx1200 or later", "gfx12-insts"},
+                        {"llvm.amdgcn.permlanex16", "gfx1010 or later", "gfx10-insts"},
+                        {"llvm.amdgcn.permlane64", "gfx1100 or later", "gfx11-insts"},
+                        {"llvm.amdgcn.mov.dpp8", "gfx1010 or later", "dpp8"},
+                        {"llvm.amdgcn.update.dpp", "gfx801 or later", "dpp"},
+                        {"llvm.amdgcn.image.", "a chip with image instructions", "image-insts"}};
+    rules.sync_scopes = detail::gcn::sync_scopes;
+    rules.function_features = FunctionFeatures::checked;
+    rules.mode_features = detail::gcn::mode_features;
+    rules.dynamic_stack = plan.llvm_major >= 20;
+    rules.max_shared_bytes = std::uint64_t{chip().shared_kib} * 1024;
+  }
+
+  constexpr void configure_pipeline(Plan& plan) const {
+    constexpr std::string_view on_all_code =
+        "targetry-constants,targetry-convergent,targetry-stack-space,targetry-stack-null";
+    plan.pipeline[Stage::adopt]
+        .add("targetry-byref-arguments,amdgpu-printf-runtime-binding")
+        .add(on_all_code);
+    plan.library_pipeline.add(on_all_code).add("targetry-native-math");
+    plan.pipeline[Stage::inlining].add("targetry-launch-bounds");
+
+    Passes& optimize = plan.pipeline[Stage::optimize];
+    const bool tuned = plan.job.opt_level == 1 || plan.job.opt_level == 2;
+    const Passes rest =
+        !tuned ? optimize
+               : tuned_gpu_pipeline(
+                     plan.llvm_major,
+                     {.before_inlining = "amdgpu-simplifylib",
+                      .after_inlining = "amdgpu-promote-kernel-arguments,infer-address-spaces,"
+                                        "amdgpu-lower-kernel-attributes,"
+                                        "amdgpu-promote-alloca-to-vector",
+                      .vectorize = "slp-vectorizer,vector-combine",
+                      .last = "infer-address-spaces"});
+    optimize = {};
+    optimize.add("targetry-stack-null").add(rest.text);
+
+    plan.pipeline[Stage::lower].add("targetry-stack-null,targetry-stack-guard,targetry-math");
+    if (tuned) plan.pipeline[Stage::lower].add("amdgpu-attributor");
+  }
+};
+
+constexpr Result<Gcn> Gcn::parse(std::string_view target_id) {
+  const Gcn gcn{.arch = target_id};
+  const Problems problems = targetry::check(gcn);
+  if (!problems.empty()) return {.error = problems[0].message};
+  return {gcn.with_modes_split()};
+}
+
+}  // namespace targetry
