@@ -30,3 +30,4 @@ endfunction()
 
 unit_tests(core-tests FOLDERS base reflect model targets)
 file_tests(compile_fail/*.cpp)
+add_subdirectory(json)

@@ -55,6 +55,20 @@ constexpr void check_feature_list(Problems& problems, std::string_view features)
   }
 }
 
+constexpr void check_triple(Problems& problems, std::string_view triple) {
+  bool well_formed = !triple.empty() && is_letter(triple[0]);
+  unsigned dashes = 0;
+  for (const char c : triple) {
+    dashes += c == '-' ? 1 : 0;
+    well_formed = well_formed && (is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.');
+  }
+  if (triple.empty())
+    problems.add("triple") << "triple is missing";
+  else if (!well_formed || dashes > 4)
+    problems.add("triple") << "malformed triple " << Quoted{triple}
+                           << ": expected arch[-vendor[-os[-environment[-format]]]]";
+}
+
 template <Target T>
 constexpr void check_layouts(Problems& problems, const T& target, unsigned llvm_major) {
   const unsigned last = llvm_major == 0 ? newest_llvm : llvm_major;

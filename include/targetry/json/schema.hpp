@@ -1,0 +1,50 @@
+#pragma once
+
+#include <targetry/any.hpp>
+#include <targetry/json/composites.hpp>
+
+// JSON Schemas (draft 2020-12). They hold what the field tables say; `check` knows more.
+namespace targetry::json {
+namespace detail {
+
+/// Chooses by "kind", so that a validator reports the mistakes of that kind only.
+template <class Any>
+Json any_target_schema() {
+  Json kinds = Json::array();
+  Json cases = Json::array();
+  for_each_kind<Any>([&]<class T>(const T&) {
+    kinds.push_back(T::kind);
+    const Json is_this_kind = {{"properties", {{"kind", {{"const", T::kind}}}}},
+                               {"required", Json::array({"kind"})}};
+    cases.push_back({{"if", is_this_kind}, {"then", Codec<T>::schema({})}});
+  });
+  return {{"type", "object"},
+          {"required", Json::array({"kind"})},
+          {"properties", {{"kind", {{"description", "The kind of target."}, {"enum", kinds}}}}},
+          {"allOf", cases}};
+}
+
+inline Json titled(std::string_view title, const Json& body) {
+  Json schema = {{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}};
+  schema.update(body);
+  return schema;
+}
+
+}  // namespace detail
+
+template <class Any = AnyJob>
+Json target_schema() {
+  return detail::titled("targetry target", detail::any_target_schema<Any>());
+}
+
+template <class Any = AnyJob>
+Json job_schema() {
+  Json schema = detail::Codec<Properties>::schema({});
+  Json& target = schema["properties"]["target"];
+  target = {{"description", target["description"]}};
+  target.update(detail::any_target_schema<Any>());
+  schema["required"] = Json::array({"target"});
+  return detail::titled("targetry job", schema);
+}
+
+}  // namespace targetry::json

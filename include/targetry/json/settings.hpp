@@ -1,0 +1,77 @@
+#pragma once
+
+#include <targetry/json/composites.hpp>
+#include <targetry/model/check.hpp>
+
+#include <variant>
+
+namespace targetry::json {
+namespace detail {
+
+/// Calls `visit(path, value, limits)` for each field that has no fields of its own.
+template <class T>
+void for_each_leaf(T& value, const std::string& path, const Limits& limits, const auto& visit) {
+  if constexpr (Described<T>)
+    for_each_field<T>([&](const auto& row) {
+      for_each_leaf(value.*row.member, member_of(path, row.name), {row.max, row.choices}, visit);
+    });
+  else
+    visit(path, value, limits);
+}
+
+/// What is not JSON is a string, which the field then takes or refuses.
+inline Json setting_value(std::string_view text, bool textual) {
+  Errors syntax("");
+  const auto json = textual && !text.starts_with('{') ? std::nullopt : parse_document(text, syntax);
+  return json && syntax.take().empty() ? *json : Json(text);
+}
+
+template <class T>
+void apply_setting(T& value, std::string_view setting, Errors& errors) {
+  if (setting.find('=') == std::string_view::npos)
+    return errors.add("", Message("a setting is FIELD=VALUE, got ") << Quoted{setting});
+  const std::string name(take_until(setting, '='));
+  std::vector<std::string> names;
+  bool known = false;
+  for_each_leaf(value, "", {}, [&]<class Leaf>(const std::string& path, Leaf& leaf, Limits limits) {
+    std::string_view bare = path;
+    names.push_back(path);
+    if (take_prefix(bare, "target.")) names.emplace_back(bare);
+    if (name != path && name != bare) return;
+    known = true;
+    Codec<Leaf>::read(setting_value(setting, Codec<Leaf>::textual), leaf, {errors, path}, limits);
+  });
+  if (known) return;
+  // A name that only lacks its group, as "contract" does, is nearer than any misspelling.
+  const auto grouped = std::find_if(names.begin(), names.end(), [&](const std::string& path) {
+    return path.ends_with('.' + name);
+  });
+  if (grouped != names.end()) names = {*grouped};
+  Place{errors, ""}.unknown("field", name, names);
+}
+
+}  // namespace detail
+
+/// Applies settings such as "fp.contract=true" in order, and then checks the result. The fields of
+/// a job's target may be named with or without "target.".
+template <TargetOrJob T>
+Checked<T> with_settings(T value, const std::vector<std::string>& settings, Llvm llvm = {}) {
+  detail::Errors errors("");
+  for (const std::string& setting : settings) detail::apply_setting(value, setting, errors);
+  errors.add("", check(value, llvm));
+  return {std::move(value), errors.take()};
+}
+
+template <class... T>
+Checked<std::variant<Job<T>...>> with_settings(const std::variant<Job<T>...>& any,
+                                               const std::vector<std::string>& settings,
+                                               Llvm llvm = {}) {
+  return std::visit(
+      [&](const auto& job) -> Checked<std::variant<Job<T>...>> {
+        auto result = json::with_settings(job, settings, llvm);
+        return {result.value, std::move(result.errors)};
+      },
+      any);
+}
+
+}  // namespace targetry::json

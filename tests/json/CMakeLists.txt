@@ -1,0 +1,1 @@
+unit_tests(json-tests FOLDERS . LIBRARIES targetry::json)
