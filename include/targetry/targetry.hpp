@@ -3,6 +3,8 @@
 // Targets, jobs, hashes and plans. Needs neither LLVM nor nlohmann_json.
 
 #include <targetry/model/check.hpp>
+#include <targetry/model/conforms.hpp>
+#include <targetry/model/host_layout.hpp>
 #include <targetry/model/plan.hpp>
 #include <targetry/model/slug.hpp>
 #include <targetry/reflect/diff.hpp>

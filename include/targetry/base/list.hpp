@@ -41,7 +41,14 @@ struct List {
     return false;
   }
 
-  constexpr bool operator==(const List&) const = default;
+  // In a constant expression, g++ 12 fails on the defaulted comparison of an array of classes.
+  constexpr bool operator==(const List& other) const
+    requires requires(const T& item) { item == item; }
+  {
+    bool equal = length == other.length;
+    for (std::size_t i = 0; equal && i < size(); ++i) equal = items[i] == other.items[i];
+    return equal;
+  }
 
  private:
   // g++ 12 does not let this constructor change `length` if the list is part of a const aggregate.

@@ -20,7 +20,7 @@ struct Because {
 namespace detail {
 
 #ifdef __clang__
-inline constexpr std::size_t longest_piece = 32;  // Clang cuts longer strings.
+inline constexpr std::size_t longest_piece = 31;  // Clang prints longer strings as numbers.
 #else
 inline constexpr std::size_t longest_piece = Message::capacity;
 #endif

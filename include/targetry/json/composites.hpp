@@ -111,8 +111,8 @@ struct Codec<Layouts> {
 
 template <Described T>
 struct Codec<T> {
-  static_assert(lists_every_member_once<T>,
-                "'fields' must list every member of the aggregate exactly once");
+  static_assert(tables_are_complete<T>(),
+                "'fields' must list every member exactly once; conforms<T> names the member");
   static constexpr bool has_kind = Target<T> && HasKind<T>;
   /// What can be a whole file can name its schema.
   static constexpr bool is_document = Target<T> || requires(T job) { retarget(job, NoTarget{}); };

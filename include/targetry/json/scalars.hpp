@@ -3,17 +3,12 @@
 #include <targetry/base/nearest.hpp>
 #include <targetry/json/document.hpp>
 #include <targetry/model/names.hpp>
+#include <targetry/reflect/leaves.hpp>
 
 #include <cmath>
 #include <limits>
 
 namespace targetry::json::detail {
-
-/// What a row of a field table says about its values.
-struct Limits {
-  std::uint64_t max = ~std::uint64_t{0};
-  std::span<const std::string_view> choices{};
-};
 
 /// The place in a document that is being read.
 struct Place {

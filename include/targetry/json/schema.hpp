@@ -16,7 +16,11 @@ Json any_target_schema() {
     kinds.push_back(T::kind);
     const Json is_this_kind = {{"properties", {{"kind", {{"const", T::kind}}}}},
                                {"required", Json::array({"kind"})}};
-    cases.push_back({{"if", is_this_kind}, {"then", Codec<T>::schema({})}});
+    Json schema = Codec<T>::schema({});
+    // A schema is the same on every machine.
+    for (Json& property : schema["properties"])
+      if (property.value("default", Json()) == host_platform) property.erase("default");
+    cases.push_back({{"if", is_this_kind}, {"then", schema}});
   });
   return {{"type", "object"},
           {"required", Json::array({"kind"})},

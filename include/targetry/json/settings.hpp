@@ -8,17 +8,6 @@
 namespace targetry::json {
 namespace detail {
 
-/// Calls `visit(path, value, limits)` for each field that has no fields of its own.
-template <class T>
-void for_each_leaf(T& value, const std::string& path, const Limits& limits, const auto& visit) {
-  if constexpr (Described<T>)
-    for_each_field<T>([&](const auto& row) {
-      for_each_leaf(value.*row.member, member_of(path, row.name), {row.max, row.choices}, visit);
-    });
-  else
-    visit(path, value, limits);
-}
-
 /// What is not JSON is a string, which the field then takes or refuses.
 inline Json setting_value(std::string_view text, bool textual) {
   Errors syntax("");
@@ -33,7 +22,8 @@ void apply_setting(T& value, std::string_view setting, Errors& errors) {
   const std::string name(take_until(setting, '='));
   std::vector<std::string> names;
   bool known = false;
-  for_each_leaf(value, "", {}, [&]<class Leaf>(const std::string& path, Leaf& leaf, Limits limits) {
+  for_each_leaf(value, [&]<class Leaf>(std::string_view field, Leaf& leaf, Limits limits) {
+    const std::string path(field);
     std::string_view bare = path;
     names.push_back(path);
     if (take_prefix(bare, "target.")) names.emplace_back(bare);

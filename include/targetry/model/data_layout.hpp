@@ -59,7 +59,7 @@ class DataLayout {
     unsigned bits = 0;
     unsigned index_bits = 0;
   };
-  using Numbers = List<unsigned, 16>;
+  using Numbers = List<unsigned, 8>;
   using Complaint = std::string_view;
   static constexpr unsigned number_limit = 1U << 24;
 
@@ -147,8 +147,10 @@ class DataLayout {
   }
 
   static constexpr Complaint read_nonzero_list(std::string_view text) {
-    Numbers n;
-    return read_numbers(text, false, n) && !n.contains(0U) ? "" : "expected non-zero numbers";
+    bool read = !text.empty() && !text.ends_with(':');
+    for (unsigned number = 0; read && !text.empty();)
+      read = read_space(detail::take_until(text, ':'), number).empty() && number != 0;
+    return read ? "" : "expected non-zero numbers";
   }
 
   static constexpr Complaint read_space(std::string_view text, unsigned& space) {

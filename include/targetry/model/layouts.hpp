@@ -18,9 +18,9 @@ struct LayoutSince {
 /// One datalayout string, or one for each LLVM major at which it changes: `{{19, a}, {20, b}}`.
 struct Layouts : List<LayoutSince, 8> {
   constexpr Layouts() = default;
-  constexpr Layouts(const char* layout) : Layouts(std::string_view(layout)) {}
+  constexpr Layouts(const char* layout) : List(sorted({{oldest_llvm, layout}})) {}
   template <StringLike String>
-  constexpr Layouts(const String& layout) : Layouts({{oldest_llvm, layout}}) {}
+  constexpr Layouts(const String& layout) : List(sorted({{oldest_llvm, layout}})) {}
   constexpr Layouts(std::initializer_list<LayoutSince> entries) : List(sorted(entries)) {}
 
   /// Empty if the first entry is for a later LLVM.

@@ -39,4 +39,19 @@ template <class T>
 concept lists_every_member_once =
     std::is_aggregate_v<T> && count_members<T>() == count_rows<T>() && repeated_field<T>().empty();
 
+/// The same for every type within `T`, so that the error needs no long chain of instantiations.
+template <class T>
+constexpr bool tables_are_complete() {
+  bool complete = true;
+  if constexpr (Described<T>) {
+    complete = lists_every_member_once<T>;
+    for_each_field<T>([&]<class Row>(const Row&) {
+      complete = complete && tables_are_complete<typename Row::type>();
+    });
+  } else if constexpr (ListLike<T>) {
+    complete = tables_are_complete<typename T::value_type>();
+  }
+  return complete;
+}
+
 }  // namespace targetry::detail

@@ -16,7 +16,7 @@ constexpr auto member_name() {
   std::string_view name = __PRETTY_FUNCTION__;
   while (name.ends_with(']') || name.ends_with(')')) name.remove_suffix(1);
   std::size_t start = name.size();
-  while (start > 0 && name[start - 1] != ':') --start;
+  while (start > 0 && name[start - 1] != ':' && name[start - 1] != '.') --start;
   return name.substr(start);
 }
 
@@ -27,14 +27,14 @@ static_assert(member_name<&NameProbe::probe>() == "probe",
               "targetry reads field names from __PRETTY_FUNCTION__: drop -fno-pretty-templates");
 
 template <class Class, class Value>
-Value member_type(Value Class::*);
+std::type_identity<Value> member_type(Value Class::*);
 
 }  // namespace detail
 
 /// One row of a field table.
 template <auto Member>
 struct field {
-  using type = decltype(detail::member_type(Member));
+  using type = typename decltype(detail::member_type(Member))::type;
   static constexpr auto member = Member;
   static constexpr std::string_view name = detail::member_name<Member>();
 

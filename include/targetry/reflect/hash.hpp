@@ -38,8 +38,6 @@ constexpr void append(Xxh64& stream, const T& value) {
     if constexpr (HasOwnHash<T>) {
       stream.integer(value.hash(), 8);
     } else {
-      static_assert(lists_every_member_once<T>,
-                    "'fields' must list every member of the aggregate exactly once");
       const T& normal = normalized(value);
       for_each_field<T>([&](const auto& row) { append(stream, normal.*row.member); });
     }
@@ -61,6 +59,8 @@ constexpr std::uint64_t hash(const T& value) {
   if constexpr (HasOwnHash<T>) {
     return value.hash();
   } else {
+    static_assert(detail::tables_are_complete<T>(),
+                  "'fields' must list every member exactly once; conforms<T> names the member");
     Xxh64 stream;
     detail::append(stream, value);
     return stream.finish();

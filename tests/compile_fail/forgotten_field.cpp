@@ -1,0 +1,23 @@
+// RUN: compiles
+// RUN: fails TARGET "'fields' must list every member"
+// RUN: fails JOB "'fields' must list every member"
+// RUN: fails RUN_TIME "'fields' must list every member"
+#include <targetry/targetry.hpp>
+
+namespace tg = targetry;
+
+struct Dsp {
+  unsigned lanes = 4;
+#if defined(TARGET) || defined(JOB) || defined(RUN_TIME)
+  bool forgotten = false;
+#endif
+  static constexpr auto fields = tg::describe(tg::field<&Dsp::lanes>{""});
+};
+
+#ifdef JOB
+static_assert(tg::hash(tg::Job<Dsp>{}) != 0);
+#elif defined(RUN_TIME)
+std::uint64_t key(const tg::Job<Dsp>& job) { return tg::hash(job); }
+#else
+static_assert(tg::hash(Dsp{}) != 0);
+#endif
