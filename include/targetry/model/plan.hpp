@@ -57,8 +57,6 @@ struct AtomicRules {
 
 struct Backend {
   bool position_independent = true;
-  /// Whether optimized code may carry only line directives, not DWARF.
-  bool directives_only_when_optimized = false;
   /// Whether a TargetMachine numbers the calls it lowers, so that reusing it changes the output.
   bool numbers_calls = false;
   /// Optional code generation passes to leave out, by their `llc` names.
@@ -96,6 +94,8 @@ struct Plan {
   /// Functions that take the name of a library constant and return its value.
   std::span<const std::string_view> reflection_functions{};
   MathLibrary math{};
+  /// IR that defines the portable operations, such as `targetry.thread_id`.
+  std::string_view operations{};
 
   Pipeline pipeline{};
   /// Prepares a library function, once for each `runtime_slug`. It must not depend on more.
@@ -109,7 +109,6 @@ namespace detail {
 constexpr void begin_pipeline(Plan& plan) {
   plan.pipeline[Stage::adopt].add("targetry-adopt,targetry-attributes");
   if (plan.job.fp != FloatPolicy{}) plan.pipeline[Stage::adopt].add("targetry-fp-policy");
-  plan.pipeline[Stage::link].add("targetry-link");
   plan.pipeline[Stage::inlining].add("targetry-kernel-body");
   plan.library_pipeline.add("targetry-attributes");
   if (plan.job.opt_level > 0)
@@ -117,7 +116,10 @@ constexpr void begin_pipeline(Plan& plan) {
 }
 
 constexpr void end_pipeline(Plan& plan) {
-  plan.pipeline[Stage::adopt].add("targetry-verify");
+  const std::string_view debug_info =
+      plan.job.debug_info == DebugInfo::keep ? "" : "targetry-debug-info";
+  plan.pipeline[Stage::adopt].add("targetry-verify").add(debug_info);
+  plan.pipeline[Stage::link].add("targetry-link");
   // Cleaning a function once is cheaper than cleaning each inlined copy.
   if (plan.job.opt_level > 0)
     plan.pipeline[Stage::inlining].add("function(lower-expect,simplifycfg,sroa,early-cse)");
@@ -126,7 +128,9 @@ constexpr void end_pipeline(Plan& plan) {
   if (plan.job.always_inline && plan.job.opt_level > 0)
     plan.pipeline[Stage::optimize].add("targetry-inline");
   plan.pipeline[Stage::check].add("targetry-check");
-  plan.library_pipeline.add("targetry-verify,function(sroa,instsimplify,simplifycfg)")
+  plan.library_pipeline.add("targetry-verify")
+      .add(debug_info)
+      .add("function(sroa,instsimplify,simplifycfg)")
       .add("targetry-library-hints,targetry-inline")
       .add(
           "cgscc(function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),function-"

@@ -31,8 +31,8 @@ enum class FunctionFeatures : std::uint8_t {
 
 /// What must not reach a target's back end. The defaults allow all that a CPU can do.
 struct Rules {
-  /// The target's own intrinsics, such as "llvm.nvvm.". Empty: those that go with the triple.
-  std::string_view own_intrinsics{};
+  /// A family of intrinsics, such as "r600", that the back end takes besides the triple's own.
+  std::string_view more_intrinsics{};
   List<IntrinsicRule, 32> intrinsics{};
 
   /// Whether a linker or loader resolves symbols later. If not, only `runtime_symbols` may be.
@@ -41,6 +41,8 @@ struct Rules {
 
   /// `Types` with which the target cannot compute.
   unsigned missing_types = 0;
+  /// Whether it can still load, store and select such values.
+  bool moves_missing_types = true;
   unsigned min_atomic_bits = 8;
   unsigned max_atomic_bits = ~0U;
   /// Named synchronization scopes. Empty: not checked.
@@ -55,6 +57,8 @@ struct Rules {
   bool variadic_functions = true;
   /// Whether pointers can be cast between two spaces of which neither is the generic one.
   bool casts_between_spaces = true;
+  /// Spaces that are one memory, so that casts among them are right anyway.
+  List<unsigned, 8> castable_spaces{};
 
   std::uint64_t max_shared_bytes = ~std::uint64_t{0};
   std::uint64_t max_stack_bytes = ~std::uint64_t{0};
@@ -63,7 +67,7 @@ struct Rules {
   unsigned max_threads_per_block = ~0U;
 
   FunctionFeatures function_features = FunctionFeatures::added;
-  /// Features that choose a mode and say nothing about the chip.
+  /// Features that choose a mode. The job decides those, whatever a function says.
   std::span<const std::string_view> mode_features{};
 
   /// What no device without an operating system or a linker can do.

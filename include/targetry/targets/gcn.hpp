@@ -3,6 +3,7 @@
 #include <targetry/model/gpu_pipeline.hpp>
 #include <targetry/model/plan.hpp>
 #include <targetry/targets/gcn_chips.hpp>
+#include <targetry/targets/gcn_operations.hpp>
 
 namespace targetry {
 namespace detail::gcn {
@@ -22,7 +23,8 @@ inline constexpr std::string_view sync_scopes[] = {
     "singlethread", "wavefront",           "workgroup",        "cluster",          "agent",
     "one-as",       "singlethread-one-as", "wavefront-one-as", "workgroup-one-as", "cluster-one-as",
     "agent-one-as"};
-inline constexpr std::string_view mode_features[] = {"cumode", "tgsplit", "precise-memory"};
+inline constexpr std::string_view mode_features[] = {"cumode", "tgsplit", "precise-memory", "xnack",
+                                                     "sramecc"};
 
 // The back end expands the 16- and 32-bit exponentials and logarithms as well as ocml would.
 inline constexpr unsigned narrow = Types::f16 | Types::f32;
@@ -207,12 +209,13 @@ struct Gcn {
                               {"__oclc_unsafe_math_opt", 0}};
     plan.installation = {.variables = detail::gcn::variables, .roots = detail::gcn::roots};
     plan.libraries = detail::gcn::libraries;
+    plan.operations = detail::gcn::operations;
     plan.math = {"__ocml_", "_f32", "_f64", detail::gcn::math};
   }
 
   constexpr void configure_rules(Plan& plan) const {
     Rules& rules = plan.rules = Rules::for_device();
-    rules.own_intrinsics = "llvm.amdgcn.";
+    rules.castable_spaces = {1, 4, 6, 7, 8, 9};  // All are views of global memory.
     rules.intrinsics = {{"llvm.amdgcn.mfma.", "a CDNA chip (gfx908 or later)", "mai-insts"},
                         {"llvm.amdgcn.smfmac.", "gfx942 or a later CDNA chip", "gfx940-insts"},
                         {"llvm.amdgcn.wmma.", "gfx1100 or later", "gfx11-insts"},
@@ -231,11 +234,10 @@ struct Gcn {
 
   constexpr void configure_pipeline(Plan& plan) const {
     constexpr std::string_view on_all_code =
-        "targetry-constants,targetry-convergent,targetry-stack-space,targetry-stack-null";
-    plan.pipeline[Stage::adopt]
-        .add("targetry-byref-arguments,amdgpu-printf-runtime-binding")
-        .add(on_all_code);
-    plan.library_pipeline.add(on_all_code).add("targetry-native-math");
+        "targetry-constants,targetry-convergent,targetry-stack-null";
+    plan.pipeline[Stage::adopt].add("targetry-byref-arguments,targetry-stack-space");
+    plan.pipeline[Stage::link].add("amdgpu-printf-runtime-binding").add(on_all_code);
+    plan.library_pipeline.add("targetry-stack-space").add(on_all_code).add("targetry-native-math");
     plan.pipeline[Stage::inlining].add("targetry-launch-bounds");
 
     Passes& optimize = plan.pipeline[Stage::optimize];

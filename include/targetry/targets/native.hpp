@@ -60,6 +60,17 @@ inline constexpr std::string_view host_platform =
     "-linux";
 #endif
 
+namespace detail {
+// A launch on a CPU is one block of one thread.
+inline constexpr std::string_view single_thread_operations = R"(
+define i32 @targetry.thread_id(i32) { ret i32 0 }
+define i32 @targetry.block_id(i32) { ret i32 0 }
+define i32 @targetry.block_size(i32) { ret i32 1 }
+define i32 @targetry.block_count(i32) { ret i32 1 }
+define void @targetry.barrier() { ret void }
+)";
+}  // namespace detail
+
 /// A CPU. `Native{}` runs on any machine of this platform; the glue's `host()` gives this machine.
 struct Native {
   static constexpr std::string_view kind = "native";
@@ -109,6 +120,7 @@ struct Native {
                   << features;
     plan.abi = row.abi;
     plan.kernels.exports_by_default = false;
+    plan.operations = detail::single_thread_operations;
     plan.pipeline[Stage::inlining].add("targetry-launch-wrapper");
   }
 };

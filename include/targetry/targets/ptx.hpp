@@ -3,6 +3,7 @@
 #include <targetry/model/gpu_pipeline.hpp>
 #include <targetry/model/plan.hpp>
 #include <targetry/targets/ptx_chips.hpp>
+#include <targetry/targets/ptx_operations.hpp>
 
 namespace targetry {
 namespace detail::ptx {
@@ -131,9 +132,7 @@ struct Ptx {
                     .fence_cmpxchg = plan.llvm_major < 21,
                     .fence_load_store = plan.llvm_major < 20 || sm() < 70,
                     .fence_intrinsic = plan.llvm_major < 20 ? "llvm.nvvm.membar.sys" : ""};
-    plan.backend = {.directives_only_when_optimized = true,
-                    .numbers_calls = true,
-                    .resources = ResourceSource::assembler_log};
+    plan.backend = {.numbers_calls = true, .resources = ResourceSource::assembler_log};
     plan.image_tool = {
         .program = "ptxas",
         .reads_assembly = true,
@@ -156,6 +155,7 @@ struct Ptx {
     const FloatPolicy& fp = plan.job.fp;
     plan.installation = {detail::ptx::variables, "ptxas", detail::ptx::roots};
     plan.libraries = detail::ptx::libraries;
+    plan.operations = detail::ptx::operations;
     plan.reflection_functions = detail::ptx::reflection;
     plan.library_constants = {{"__CUDA_ARCH", sm() * 10},
                               {"__CUDA_FTZ", fp.flush_denormals},
@@ -174,7 +174,6 @@ struct Ptx {
     Rules& rules = plan.rules = Rules::for_device();
     const bool specific = arch.view().ends_with('a');
     const bool family = specific || arch.view().ends_with('f');
-    rules.own_intrinsics = "llvm.nvvm.";
     for (const auto& [prefix, least_sm, least_ptx, needs] : detail::ptx::intrinsic_families)
       if (!has(least_sm, least_ptx)) rules.intrinsics.push_back({prefix, needs});
     if (arch != "sm_90a") rules.intrinsics.push_back({"llvm.nvvm.wgmma.", "sm_90a"});
@@ -183,6 +182,7 @@ struct Ptx {
     if (!family || sm() / 10 == 9 || sm() / 10 == 12)
       rules.intrinsics.push_back({"llvm.nvvm.tcgen05.", "the a or f form of sm_100 to sm_110"});
 
+    rules.castable_spaces = {3, 7};  // A block's shared memory is part of its cluster's.
     rules.runtime_symbols = detail::ptx::driver_symbols;
     rules.sync_scopes = detail::ptx::sync_scopes;
     rules.function_features = FunctionFeatures::ignored;
@@ -194,13 +194,14 @@ struct Ptx {
   }
 
   constexpr void configure_pipeline(Plan& plan) const {
-    plan.pipeline[Stage::adopt].add("targetry-constants,targetry-convergent");
+    plan.pipeline[Stage::link].add("targetry-constants,targetry-convergent");
     plan.library_pipeline.add("targetry-constants,targetry-convergent");
     plan.pipeline[Stage::inlining].add("targetry-launch-bounds");
     if (plan.job.opt_level == 1 || plan.job.opt_level == 2)
       plan.pipeline[Stage::optimize] =
           tuned_gpu_pipeline(plan.llvm_major, {.before_inlining = "nvvm-intr-range"});
     plan.pipeline[Stage::lower].add("targetry-math,targetry-atomic-fences,targetry-plain-names");
+    if (plan.job.opt_level > 0) plan.pipeline[Stage::lower].add("targetry-line-directives");
     if (has(70, {7, 7})) plan.pipeline[Stage::lower].add("targetry-grid-constants");
   }
 };

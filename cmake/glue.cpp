@@ -1,0 +1,1 @@
+#include <targetry/glue/implementation.hpp>

@@ -1,0 +1,117 @@
+#pragma once
+
+// The plan's rules about single instructions.
+
+#include <targetry/glue/session.hpp>
+#include <targetry/glue/support/locations.hpp>
+#include <targetry/glue/support/types.hpp>
+
+#include <llvm/IR/InstVisitor.h>
+#include <llvm/IR/Operator.h>
+
+namespace targetry::glue {
+
+class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
+ public:
+  InstructionCheck(llvm::Module& module, Session& session)
+      : session_(session), rules_(session.plan.rules), layout_(module.getDataLayout()) {
+    module.getContext().getSyncScopeNames(scope_names_);
+  }
+
+  void check(llvm::Instruction& instruction) {
+    if (rules_.missing_types != 0) check_types(instruction);
+    if (!rules_.casts_between_spaces) check_casts(instruction, instruction);
+    if (instruction.isAtomic()) check_atomic(instruction);
+    if (!rules_.exceptions &&
+        (instruction.isEHPad() || llvm::isa<llvm::InvokeInst, llvm::ResumeInst>(instruction)))
+      refuse(instruction, "exception handling", "compile without exceptions");
+    visit(instruction);
+  }
+
+  void visitAllocaInst(llvm::AllocaInst& slot) {
+    if (!rules_.dynamic_stack && !slot.isStaticAlloca())
+      refuse(slot, "a dynamic alloca", "give the stack object a fixed size, in the entry block");
+  }
+
+  void visitCallBase(llvm::CallBase& call) {
+    if (call.isInlineAsm()) return;
+    const llvm::Function* callee = named_callee(call);
+    if (callee == nullptr && !rules_.indirect_calls)
+      refuse(call, "an indirect call", "call the function by name");
+    if (callee != nullptr && callee->isIntrinsic()) return;
+    if (call.getFunctionType()->isVarArg() && !rules_.variadic_functions)
+      refuse(call, "a variadic call", "pass a fixed number of arguments");
+    if (call.arg_size() > rules_.max_arguments)
+      refuse(call, concat("a call with more than ", rules_.max_arguments, " arguments"),
+             "pass a pointer to a struct");
+    if (callee != nullptr && !rules_.undefined_symbols &&
+        callee->getFunctionType() != call.getFunctionType())
+      session_.fail(where(call), readable_name(*callee), " is called as '", *call.getFunctionType(),
+                    "' but is '", *callee->getFunctionType(), "'; correct its declaration");
+  }
+
+ private:
+  void refuse(const llvm::Instruction& at, llvm::StringRef construct, llvm::StringRef way_out) {
+    // One finding of a kind in a function is enough, and keeps the cost linear.
+    if (seen_.insert(concat(at.getFunction(), construct)).second)
+      session_.fail(where(at), construct, " is not supported on ", session_.plan.name, "; ",
+                    way_out);
+  }
+
+  void check_types(const llvm::Instruction& instruction) {
+    const bool only_moves = llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::BitCastInst,
+                                      llvm::PHINode, llvm::SelectInst>(instruction);
+    if (only_moves && rules_.moves_missing_types) return;
+    const auto check_type = [&](const llvm::Type* type) {
+      if ((type_bit(type) & rules_.missing_types) == 0) return;
+      refuse(instruction,
+             concat(type->isFPOrFPVectorTy() ? "floating-point type " : "integer type ",
+                    *type->getScalarType()),
+             concat("this '", instruction.getOpcodeName(), "' needs ",
+                    (rules_.missing_types & Types::f32) != 0 ? "integer arithmetic"
+                                                             : "a narrower type"));
+    };
+    check_type(instruction.getType());
+    for (const llvm::Value* operand : instruction.operands()) check_type(operand->getType());
+  }
+
+  void check_casts(const llvm::User& user, const llvm::Instruction& at) {
+    if (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(&user)) {
+      const unsigned from = cast->getSrcAddressSpace();
+      const unsigned to = cast->getDestAddressSpace();
+      const unsigned generic = session_.plan.spaces.generic;
+      if (from != generic && to != generic &&
+          !(rules_.castable_spaces.contains(from) && rules_.castable_spaces.contains(to)))
+        refuse(at, concat("an addrspacecast from address space ", from, " to ", to),
+               "they are different memories, so copy the data");
+    }
+    for (const llvm::Value* operand : user.operands())
+      if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(operand);
+          expression != nullptr && constants_.insert(expression).second)
+        check_casts(*expression, at);
+  }
+
+  void check_atomic(const llvm::Instruction& atomic) {
+    const llvm::StringRef scope =
+        scope_names_[llvm::getAtomicSyncScopeID(&atomic).value_or(llvm::SyncScope::System)];
+    if (!scope.empty() && !rules_.sync_scopes.empty() &&
+        !llvm::is_contained(rules_.sync_scopes, std::string_view(scope)))
+      refuse(atomic, concat("the atomic syncscope(\"", scope, "\")"),
+             concat("use none, or one of ", llvm::join(rules_.sync_scopes, ", ")));
+    if (llvm::isa<llvm::FenceInst>(atomic)) return;
+    const std::uint64_t bits = layout_.getTypeSizeInBits(atomic.getAccessType());
+    if (bits < rules_.min_atomic_bits || bits > rules_.max_atomic_bits)
+      refuse(atomic,
+             concat("an atomic operation (", atomic.getOpcodeName(), ") on ", bits, " bits"),
+             concat("use ", rules_.min_atomic_bits, " to ", rules_.max_atomic_bits, " bits"));
+  }
+
+  Session& session_;
+  const Rules& rules_;
+  const llvm::DataLayout& layout_;
+  llvm::SmallVector<llvm::StringRef> scope_names_;
+  llvm::SmallPtrSet<const llvm::ConstantExpr*, 16> constants_;
+  llvm::StringSet<> seen_;
+};
+
+}  // namespace targetry::glue

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <targetry/base/text.hpp>
+#include <targetry/glue/load.hpp>
+#include <targetry/glue/support/reachable.hpp>
+#include <targetry/glue/support/versions.hpp>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <mutex>
+
+namespace targetry::glue {
+
+inline std::string digest(llvm::StringRef bytes) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
+  return std::string(hex(hash.high64)).append(hex(hash.low64));
+}
+
+/// A device library, parsed on first use and then kept. Hold `mutex` to use what is not const.
+class LibraryFile {
+ public:
+  explicit LibraryFile(std::unique_ptr<llvm::MemoryBuffer> bytes)
+      : bytes_(std::move(bytes)), digest_(digest(bytes_->getBuffer())) {}
+
+  std::mutex mutex;
+
+  llvm::StringRef name() const { return bytes_->getBufferIdentifier(); }
+  const std::string& content_digest() const { return digest_; }
+
+  llvm::Expected<llvm::Module&> open() {
+    if (module_) return *module_;
+    context_.setDiscardValueNames(is_bitcode(*bytes_));
+    auto module = load(*bytes_, context_, layout_of_text);
+    if (!module) return module.takeError();
+    if ((*module)->getNamedValue("llvm.global_ctors") != nullptr)
+      return error(
+          "it has global constructors, which would never run; link it into the module first");
+    for (llvm::GlobalValue& global : (*module)->global_values()) {
+      if (!global.hasName()) global.setName("unnamed");
+      if ((global.isDeclaration() || global.isInterposable()) &&
+          !global.getName().starts_with("llvm."))
+        hooks_.push_back(global.getName().str());
+    }
+    module_ = std::move(*module);
+    return *module_;
+  }
+
+  /// Once open: the symbols that it leaves undefined, or defines weakly.
+  const std::vector<std::string>& hooks() const { return hooks_; }
+
+  /// Bitcode that holds a definition and all that it needs from this library. Private symbols get
+  /// the suffix and become `linkonce_odr`, so that two extracts share them once linked.
+  static llvm::Expected<std::string> extract(llvm::GlobalValue& root, llvm::StringRef suffix) {
+    auto needed = reachable_from(&root);
+    if (!needed) return bitcode_error(needed.takeError());
+    const llvm::Module& library = *root.getParent();
+    llvm::Module part("library", library.getContext());
+    part.setTargetTriple(library.getTargetTriple());
+    part.setDataLayout(library.getDataLayout());
+    if (const unsigned version = llvm::getDebugMetadataVersionFromModule(library))
+      part.addModuleFlag(llvm::Module::Warning, "Debug Info Version", version);
+
+    llvm::ValueToValueMapTy copies;
+    for (llvm::GlobalValue* global : *needed) copies[global] = declare(*global, part, suffix);
+    for (llvm::GlobalValue* global : *needed)
+      if (!global->isDeclaration()) define(*global, copies);
+    if (auto* units = part.getNamedMetadata("llvm.dbg.cu");
+        units != nullptr && units->getNumOperands() == 0)
+      units->eraseFromParent();
+    return to_bitcode(part);
+  }
+
+  /// Decides the alignments that IR text leaves out.
+  std::string layout_of_text;
+
+ private:
+  /// Debug info can mention globals that the code does not need.
+  struct LeaveOut final : llvm::ValueMaterializer {
+    llvm::Value* materialize(llvm::Value* value) override {
+      return llvm::isa<llvm::GlobalValue>(value) ? llvm::PoisonValue::get(value->getType())
+                                                 : nullptr;
+    }
+  };
+
+  static llvm::GlobalValue* declare(llvm::GlobalValue& global, llvm::Module& part,
+                                    llvm::StringRef suffix) {
+    const std::string name = concat(global.getName(), global.hasLocalLinkage() ? suffix : "");
+    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+    // The host may look up a writable variable, and the module may replace a weak definition.
+    const bool keeps_linkage =
+        global.isDeclaration() || global.isInterposable() ||
+        (variable != nullptr && !variable->isConstant() && !global.hasLocalLinkage());
+    const auto linkage =
+        keeps_linkage ? global.getLinkage() : llvm::GlobalValue::LinkOnceODRLinkage;
+    if (auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
+      auto* copy = llvm::Function::Create(function->getFunctionType(), linkage,
+                                          global.getAddressSpace(), name, &part);
+      if (function->isDeclaration()) copy->copyAttributesFrom(function);
+      return copy;
+    }
+    if (variable == nullptr)
+      return llvm::GlobalAlias::create(global.getValueType(), global.getAddressSpace(), linkage,
+                                       name, &part);
+    auto* copy = new llvm::GlobalVariable(part, global.getValueType(), variable->isConstant(),
+                                          linkage, nullptr, name, nullptr,
+                                          global.getThreadLocalMode(), global.getAddressSpace());
+    copy->copyAttributesFrom(variable);
+    return copy;
+  }
+
+  static void define(llvm::GlobalValue& global, llvm::ValueToValueMapTy& copies) {
+    if (auto* function = llvm::dyn_cast<llvm::Function>(&global)) {
+      auto* copy = llvm::cast<llvm::Function>(copies[function]);
+      for (auto [from, to] : llvm::zip(function->args(), copy->args())) copies[&from] = &to;
+      llvm::SmallVector<llvm::ReturnInst*> returns;
+      LeaveOut leave_out;
+      llvm::CloneFunctionInto(copy, function, copies,
+                              llvm::CloneFunctionChangeType::DifferentModule, returns, "", nullptr,
+                              nullptr, &leave_out);
+      return;
+    }
+    llvm::Constant* value =
+        llvm::MapValue(llvm::cast<llvm::Constant>(global.getOperand(0)), copies);
+    if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(copies[&global]))
+      variable->setInitializer(value);
+    else
+      llvm::cast<llvm::GlobalAlias>(copies[&global])->setAliasee(value);
+  }
+
+  std::unique_ptr<llvm::MemoryBuffer> bytes_;
+  std::string digest_;
+  std::vector<std::string> hooks_;
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+}  // namespace targetry::glue

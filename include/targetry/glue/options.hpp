@@ -1,0 +1,72 @@
+#pragma once
+
+#include <targetry/model/pipeline.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class PassBuilder;
+}
+
+namespace targetry {
+
+enum class Emit : std::uint8_t {
+  ir,
+  bitcode,
+  assembly,
+  object,
+  image,  ///< What a loader takes: a cubin, a linked hsaco, or else the object.
+};
+
+/// A device library as IR or bitcode. Only what the module needs is linked.
+struct Library {
+  std::string path{};
+  /// If set, this is the library, and `path` only names it.
+  std::string_view contents{};
+};
+
+/// Passes of your own, in the syntax of `opt -passes`.
+struct Extension {
+  Stage after = Stage::link;
+  std::string passes{};
+};
+
+/// What to do with one module.
+struct Options {
+  Emit emit = Emit::image;
+  /// The kernels. If empty, the functions that the module marks as kernels.
+  std::vector<std::string> entries{};
+  /// The first that defines a symbol wins. The vendor's libraries come last.
+  std::vector<Library> libraries{};
+  std::vector<Extension> extensions{};
+  /// Called with each PassBuilder, to give names to the passes that `extensions` use.
+  std::function<void(llvm::PassBuilder&)> register_passes{};
+  /// Stands for `register_passes` in cache keys. Without it, such a compile is never cached.
+  std::string passes_version{};
+};
+
+/// How a compiler lives in its process.
+struct Settings {
+  /// Results kept in memory, at most. 0: none.
+  std::uint64_t memory_cache_bytes = 0;
+  /// Where results are kept on disk. Empty: nowhere.
+  std::string cache_directory{};
+  std::uint64_t disk_cache_bytes = std::uint64_t{1} << 30;
+
+  /// Searched first for ptxas, ld.lld and their like.
+  std::vector<std::string> tool_directories{};
+  std::chrono::milliseconds tool_time_limit = std::chrono::minutes(10);
+  /// Where those tools get a private folder. Empty: the system's place.
+  std::string temporary_directory{};
+
+  /// Turn this off if you own LLVM's fatal error handler; call `recover_from_fatal_error` in it.
+  bool install_fatal_handler = true;
+  /// Also turn a crash inside LLVM into an error. This installs LLVM's signal handlers.
+  bool catch_crashes = false;
+};
+
+}  // namespace targetry

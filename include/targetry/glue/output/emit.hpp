@@ -1,0 +1,48 @@
+#pragma once
+
+#include <targetry/glue/load.hpp>
+#include <targetry/glue/output/codegen.hpp>
+#include <targetry/glue/output/resources.hpp>
+#include <targetry/glue/output/tool.hpp>
+
+namespace targetry::glue {
+
+/// Whether a compile runs the plan's outside tool.
+inline bool needs_image_tool(const Plan& plan, Emit form) {
+  const ImageTool& tool = plan.image_tool;
+  const bool measures =
+      plan.job.budget != Budget{} && plan.backend.resources == ResourceSource::assembler_log;
+  return !tool.program.empty() &&
+         (form == Emit::image || (form == Emit::object && tool.reads_assembly) || measures);
+}
+
+/// Fills in the artifact's bytes, and the resources that come to light on the way.
+inline void emit(llvm::Module& module, Session& session) {
+  if (session.failed()) return;
+  const Plan& plan = session.plan;
+  const Emit form = session.options.emit;
+  Artifact& artifact = session.artifact;
+  if (form == Emit::ir) artifact.bytes = concat(module);
+  if (form == Emit::bitcode) artifact.bytes = to_bitcode(module);
+  const bool wants_code = form != Emit::ir && form != Emit::bitcode;
+  if (!wants_code && plan.job.budget == Budget{}) return;
+
+  const bool assembly = form == Emit::assembly || plan.image_tool.reads_assembly;
+  std::string code = generate_code(
+      module, session,
+      assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+  if (session.failed()) return;
+  if (plan.backend.resources == ResourceSource::code_object_metadata)
+    read_code_object_metadata(code, artifact.kernels);
+  if (needs_image_tool(plan, form)) {
+    auto result = run_image_tool(plan, session.settings, code);
+    if (!session.succeeded(result.takeError())) return;
+    if (plan.backend.resources == ResourceSource::assembler_log)
+      read_assembler_log(result->log, artifact.kernels);
+    if (form != Emit::assembly) code = std::move(result->output);
+  }
+  check_budget(session);
+  if (wants_code) artifact.bytes = std::move(code);
+}
+
+}  // namespace targetry::glue

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <targetry/glue/session.hpp>
+#include <targetry/glue/support/ir.hpp>
+
+#include <llvm/IR/AttributeMask.h>
+
+namespace targetry::glue {
+
+/// Whether a function's code, or how it passes values, depends on the features it was built with.
+inline bool depends_on_its_features(llvm::Function& function) {
+  const auto passes_wide_vectors = [](const llvm::FunctionType* type) {
+    return llvm::any_of(type->subtypes(), [](const llvm::Type* part) {
+      return part->isVectorTy() && (part->isScalableTy() || part->getPrimitiveSizeInBits() > 128);
+    });
+  };
+  return passes_wide_vectors(function.getFunctionType()) ||
+         llvm::any_of(instructions_of<llvm::CallBase>(function), [&](llvm::CallBase* call) {
+           const llvm::Function* callee = call->getCalledFunction();
+           if (callee != nullptr && callee->isIntrinsic()) return callee->isTargetIntrinsic();
+           return call->isInlineAsm() || passes_wide_vectors(call->getFunctionType());
+         });
+}
+
+/// A function's own features, sorted by what the plan makes of them.
+struct OwnFeatures {
+  std::string attribute;  ///< The plan's, then those that are added.
+  std::string missing;
+};
+
+inline OwnFeatures sort_features(llvm::StringRef own, const Session& session) {
+  const Rules& rules = session.plan.rules;
+  OwnFeatures sorted{std::string(session.plan.features), {}};
+  if (rules.function_features == FunctionFeatures::ignored) return sorted;
+  for (const llvm::StringRef feature : llvm::split(own, ',')) {
+    if (!feature.starts_with('+') && !feature.starts_with('-')) continue;
+    const llvm::StringRef name = feature.drop_front();
+    // Other LLVM versions know other features, and this one would complain on stderr.
+    if (session.machine.back_end->feature(name) == nullptr) continue;
+    if (llvm::is_contained(rules.mode_features, std::string_view(name))) continue;
+    if (session.machine.has_feature(name) == feature.starts_with('+')) continue;
+    const bool added = rules.function_features == FunctionFeatures::added;
+    if (!added && feature.starts_with('-')) continue;
+    std::string& list = added ? sorted.attribute : sorted.missing;
+    list.append(list.empty() ? "" : ",").append(feature);
+  }
+  return sorted;
+}
+
+/// targetry-attributes: the job, not the front end, decides each function's CPU, features and
+/// denormal mode. Differences between functions would also keep them from being inlined.
+inline void set_attributes(llvm::Module& module, Session& session) {
+  const Plan& plan = session.plan;
+  llvm::AttributeMask stale;
+  for (const char* name :
+       {"target-cpu", "tune-cpu", "target-features", "denormal-fp-math", "denormal-fp-math-f32"})
+    stale.addAttribute(name);
+  llvm::StringMap<OwnFeatures> sorted_features;
+
+  for (llvm::Function& function : module) {
+    if (function.isIntrinsic()) continue;
+    llvm::StringRef own = attribute_text(function, "target-features");
+    if (session.preparing_library && !own.empty() &&
+        (plan.rules.function_features != FunctionFeatures::added ||
+         !depends_on_its_features(function)))
+      own = "";
+    const auto [entry, added] = sorted_features.try_emplace(own);
+    if (added) entry->second = sort_features(own, session);
+    const OwnFeatures& features = entry->second;
+
+    function.removeFnAttrs(stale);
+    if (function.isDeclaration()) continue;
+    if (plan.job.always_inline) drop_unoptimized_marks(function);
+    llvm::AttrBuilder attributes(module.getContext());
+    if (!plan.cpu.empty()) attributes.addAttribute("target-cpu", ref(plan.cpu));
+    if (!features.attribute.empty()) attributes.addAttribute("target-features", features.attribute);
+    for (const Attribute& attribute : plan.function_attributes)
+      attributes.addAttribute(ref(attribute.name), ref(attribute.value));
+    if (!features.missing.empty()) {
+      // It stays apart, so that the check refuses it if it is still needed then.
+      function.removeFnAttr(llvm::Attribute::AlwaysInline);
+      attributes.addAttribute(llvm::Attribute::NoInline)
+          .addAttribute(missing_features_attribute, features.missing);
+    }
+    function.addFnAttrs(attributes);
+  }
+}
+
+}  // namespace targetry::glue

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <targetry/glue/session.hpp>
+#include <targetry/glue/support/ir.hpp>
+#include <targetry/glue/support/read_only.hpp>
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace targetry::glue {
+
+/// The type of an aggregate that is passed by value, in either form; else null.
+inline llvm::Type* aggregate_of(const llvm::Argument& argument) {
+  llvm::Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+  return (argument.hasByValAttr() || type->isAggregateType()) && type->isSized() ? type : nullptr;
+}
+
+/// What takes the place of a by-value argument that now lies in constant memory.
+inline llvm::Value* read_from(llvm::Argument& byref, const llvm::Argument& old,
+                              llvm::IRBuilder<>& builder) {
+  const llvm::DataLayout& layout = byref.getParent()->getParent()->getDataLayout();
+  llvm::Type* type = byref.getParamByRefType();
+  const llvm::Align align = byref.getParamAlign().valueOrOne();
+  if (!old.hasByValAttr()) return builder.CreateAlignedLoad(type, &byref, align);
+  if (old.getType()->getPointerAddressSpace() != layout.getAllocaAddrSpace() && is_only_read(old))
+    return builder.CreateAddrSpaceCast(&byref, old.getType());
+  // InstCombine removes this copy if it turns out to be only read.
+  llvm::AllocaInst* copy = builder.CreateAlloca(type);
+  copy->setAlignment(align);
+  builder.CreateMemCpy(copy, align, &byref, align, layout.getTypeAllocSize(type));
+  return builder.CreateAddrSpaceCast(copy, old.getType());
+}
+
+inline void pass_aggregates_by_reference(llvm::Function& old, unsigned constant_space) {
+  llvm::LLVMContext& context = old.getContext();
+  const llvm::DataLayout& layout = old.getParent()->getDataLayout();
+  llvm::SmallVector<llvm::Type*> types(old.getFunctionType()->params());
+  llvm::AttributeList attributes = old.getAttributes();
+  for (const llvm::Argument& argument : old.args()) {
+    llvm::Type* aggregate = aggregate_of(argument);
+    if (aggregate == nullptr) continue;
+    const llvm::MaybeAlign given =
+        argument.hasByValAttr() ? argument.getParamAlign() : std::nullopt;
+    llvm::AttrBuilder byref(context);
+    byref.addByRefAttr(aggregate).addAlignmentAttr(
+        given.value_or(layout.getABITypeAlign(aggregate)));
+    const unsigned index = argument.getArgNo();
+    types[index] = llvm::PointerType::get(context, constant_space);
+    attributes =
+        attributes.removeParamAttributes(context, index).addParamAttributes(context, index, byref);
+  }
+
+  auto* kernel = llvm::Function::Create(llvm::FunctionType::get(old.getReturnType(), types, false),
+                                        old.getLinkage(), old.getAddressSpace());
+  old.getParent()->getFunctionList().insert(old.getIterator(), kernel);
+  kernel->copyAttributesFrom(&old);
+  kernel->setAttributes(attributes);
+  kernel->copyMetadata(&old, 0);
+  kernel->takeName(&old);
+  kernel->splice(kernel->begin(), &old);
+  llvm::IRBuilder<> builder(&kernel->front(), kernel->front().begin());
+  builder.SetCurrentDebugLocation({});
+  for (auto [from, to] : llvm::zip(old.args(), kernel->args())) {
+    to.takeName(&from);
+    from.replaceAllUsesWith(aggregate_of(from) != nullptr ? read_from(to, from, builder) : &to);
+  }
+  old.replaceAllUsesWith(kernel);
+  old.eraseFromParent();
+}
+
+/// targetry-byref-arguments: kernels read by-value aggregates where the runtime put them, with
+/// scalar loads, and copy only those that they change.
+inline void use_byref_arguments(llvm::Module& module, Session& session) {
+  for (llvm::Function* kernel : kernels_of(module))
+    if (llvm::any_of(kernel->args(), aggregate_of))
+      pass_aggregates_by_reference(*kernel, session.plan.spaces.constant);
+}
+
+}  // namespace targetry::glue

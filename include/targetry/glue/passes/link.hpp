@@ -1,0 +1,47 @@
+#pragma once
+
+#include <targetry/glue/libraries/prepare.hpp>
+#include <targetry/glue/support/ir.hpp>
+
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace targetry::glue {
+
+/// From here on the module is the whole program. Only kernels and variables face the host.
+inline void internalize(llvm::Module& module, const Plan& plan) {
+  llvm::SmallVector<llvm::GlobalValue*> used;
+  llvm::collectUsedGlobalVariables(module, used, /*CompilerUsed=*/false);
+  llvm::collectUsedGlobalVariables(module, used, /*CompilerUsed=*/true);
+  const llvm::SmallPtrSet<llvm::GlobalValue*, 8> pinned(used.begin(), used.end());
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration() && !is_kernel(function) && !is_launcher(function) &&
+        !pinned.contains(&function))
+      make_internal(function);
+  for (llvm::GlobalVariable& variable : module.globals())
+    if (!variable.isDeclaration() && !pinned.contains(&variable) &&
+        (variable.hasLinkOnceLinkage() || variable.getAddressSpace() == plan.spaces.shared))
+      make_internal(variable);
+}
+
+/// targetry-link: links what the module needs of the libraries, and nothing else.
+inline void link(llvm::Module& module, Session& session) {
+  LibrarySet* libraries = LibrarySet::of(session);
+  if (libraries == nullptr) return;
+  std::unique_ptr<llvm::Linker> linker;
+  for (const std::string& name : undefined_symbols(module, session.plan)) {
+    if (!module.getNamedValue(name)->isDeclaration()) continue;
+    const auto piece = prepared_piece(session, *libraries, name);
+    if (!piece) return;
+    if (piece->bitcode.empty()) continue;
+    auto part = llvm::parseBitcodeFile({piece->bitcode, "library"}, module.getContext());
+    if (!session.succeeded(part.takeError())) return;
+    if (!linker) linker = std::make_unique<llvm::Linker>(module);
+    if (linker->linkInModule(std::move(*part), llvm::Linker::LinkOnlyNeeded))
+      return session.fail("cannot link '", name, '\'');
+  }
+  resolve_function_aliases(module);
+  match_calling_conventions(module);
+  internalize(module, session.plan);
+}
+
+}  // namespace targetry::glue

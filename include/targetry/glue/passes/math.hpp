@@ -1,0 +1,175 @@
+#pragma once
+
+#include <targetry/glue/session.hpp>
+#include <targetry/glue/support/ir.hpp>
+#include <targetry/glue/support/types.hpp>
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace targetry::glue {
+
+class MathLowering {
+ public:
+  MathLowering(llvm::Module& module, const Plan& plan) : module_(module), plan_(plan) {}
+
+  /// Returns whether the instruction now calls into the library.
+  bool lower(llvm::Instruction& instruction) {
+    const llvm::StringRef operation = operation_of(instruction);
+    if (operation.empty()) return false;
+    const unsigned type = type_bit(instruction.getOperand(0)->getType());
+    if ((type & (Types::floats & ~Types::wide_floats)) == 0) return false;
+    const bool approximate =
+        llvm::isa<llvm::FPMathOperator>(instruction) && instruction.hasApproxFunc();
+
+    llvm::IRBuilder<> builder(&instruction);
+    if (llvm::isa<llvm::FPMathOperator>(instruction))
+      builder.setFastMathFlags(instruction.getFastMathFlags());
+    const llvm::User::op_range range = llvm::isa<llvm::CallBase>(instruction)
+                                           ? llvm::cast<llvm::CallBase>(instruction).args()
+                                           : instruction.operands();
+    const llvm::SmallVector<llvm::Value*, 2> operands(range.begin(), range.end());
+
+    const std::string_view shortcut =
+        approximate && type == Types::f32 ? approximation(operation) : "";
+    const auto rule_for = [&](llvm::StringRef name) -> const MathRule* {
+      for (const MathRule& rule : plan_.math.rules)
+        if (ref(rule.operation) == name && (rule.types & type) != 0)
+          return approximate && (rule.approximated & type) != 0 ? nullptr : &rule;
+      return nullptr;
+    };
+    llvm::Value* result = nullptr;
+    if (!shortcut.empty()) {
+      result = call_by_lane(builder, shortcut, operands)[0];
+    } else if (operation == "sincos") {
+      result = pair(builder, instruction.getType(),
+                    {call_by_lane(builder, library_name("sin", type), operands)[0],
+                     call_by_lane(builder, library_name("cos", type), operands)[0]});
+    } else if (const MathRule* rule = rule_for(operation)) {
+      const bool has_exponent = instruction.getType()->isStructTy();
+      const Results results =
+          call_by_lane(builder, library_name(rule->function, type), operands,
+                       has_exponent ? instruction.getType()->getStructElementType(1) : nullptr);
+      result = has_exponent ? pair(builder, instruction.getType(), results) : results[0];
+    } else {
+      return false;
+    }
+    instruction.replaceAllUsesWith(result);
+    instruction.eraseFromParent();
+    return shortcut.empty();
+  }
+
+ private:
+  using Results = std::array<llvm::Value*, 2>;
+
+  static llvm::StringRef operation_of(const llvm::Instruction& instruction) {
+    if (instruction.getOpcode() == llvm::Instruction::FRem ||
+        instruction.getOpcode() == llvm::Instruction::FDiv)
+      return instruction.getOpcodeName();
+    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+    if (call == nullptr || call->arg_empty() ||
+        call->getIntrinsicID() == llvm::Intrinsic::not_intrinsic)
+      return {};
+    return llvm::Intrinsic::getBaseName(call->getIntrinsicID())
+        .drop_front(llvm::StringRef("llvm.").size());
+  }
+
+  std::string_view approximation(llvm::StringRef operation) const {
+    if (operation == "fdiv" && plan_.job.fp.approx_div) return plan_.math.approx_div;
+    return operation == "sqrt" && plan_.job.fp.approx_sqrt ? plan_.math.approx_sqrt : "";
+  }
+
+  std::string library_name(std::string_view function, unsigned type) const {
+    return concat(plan_.math.prefix, function,
+                  type == Types::f64 ? plan_.math.f64_suffix : plan_.math.f32_suffix);
+  }
+
+  static llvm::Value* pair(llvm::IRBuilder<>& builder, llvm::Type* type, const Results& parts) {
+    return builder.CreateInsertValue(
+        builder.CreateInsertValue(llvm::PoisonValue::get(type), parts[0], 0), parts[1], 1);
+  }
+
+  /// Libraries compute on float and double scalars, and take exponents as i32.
+  static llvm::Value* widen(llvm::IRBuilder<>& builder, llvm::Value* scalar) {
+    llvm::Type* type = scalar->getType();
+    if (type->isFloatingPointTy())
+      return type->is16bitFPTy() ? builder.CreateFPExt(scalar, builder.getFloatTy()) : scalar;
+    if (type->getIntegerBitWidth() > 32) {
+      scalar = builder.CreateBinaryIntrinsic(llvm::Intrinsic::smin, scalar,
+                                             llvm::ConstantInt::getSigned(type, INT32_MAX));
+      scalar = builder.CreateBinaryIntrinsic(llvm::Intrinsic::smax, scalar,
+                                             llvm::ConstantInt::getSigned(type, INT32_MIN));
+    }
+    return builder.CreateSExtOrTrunc(scalar, builder.getInt32Ty());
+  }
+
+  /// Calls a scalar function for each lane. With `exponents`, it also stores an i32 through a last
+  /// argument, as `frexp` does, and those are the second result.
+  Results call_by_lane(llvm::IRBuilder<>& builder, llvm::StringRef name,
+                       llvm::ArrayRef<llvm::Value*> operands, llvm::Type* exponents = nullptr) {
+    llvm::Type* type = operands[0]->getType();
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+    llvm::BasicBlock& entry = builder.GetInsertBlock()->getParent()->front();
+    llvm::Value* slot =
+        exponents == nullptr
+            ? nullptr
+            : llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getInt32Ty());
+    Results results = {llvm::PoisonValue::get(type),
+                       exponents == nullptr ? nullptr : llvm::PoisonValue::get(exponents)};
+    for (unsigned lane = 0; lane < (vector != nullptr ? vector->getNumElements() : 1); ++lane) {
+      const auto put = [&](llvm::Value*& all, llvm::Value* one) {
+        all = vector != nullptr ? builder.CreateInsertElement(all, one, lane) : one;
+      };
+      llvm::SmallVector<llvm::Value*, 2> arguments;
+      for (llvm::Value* operand : operands)
+        arguments.push_back(widen(builder, operand->getType()->isVectorTy()
+                                               ? builder.CreateExtractElement(operand, lane)
+                                               : operand));
+      if (slot != nullptr) arguments.push_back(slot);
+      put(results[0], builder.CreateFPCast(builder.CreateCall(declare(name, arguments), arguments),
+                                           type->getScalarType()));
+      if (slot != nullptr)
+        put(results[1], builder.CreateSExtOrTrunc(builder.CreateLoad(builder.getInt32Ty(), slot),
+                                                  exponents->getScalarType()));
+    }
+    return results;
+  }
+
+  llvm::FunctionCallee declare(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments) {
+    // The optimizer may have specialized a copy that was linked earlier for its callers.
+    if (llvm::Function* earlier = module_.getFunction(name);
+        earlier != nullptr && earlier->hasLocalLinkage())
+      earlier->setName(name + "_early");
+    const auto types = llvm::to_vector(
+        llvm::map_range(arguments, [](llvm::Value* value) { return value->getType(); }));
+    return module_.getOrInsertFunction(name, llvm::FunctionType::get(types[0], types, false));
+  }
+
+  llvm::Module& module_;
+  const Plan& plan_;
+};
+
+/// targetry-math: sends to the device library the math that the back end lacks, or would only
+/// approximate without leave. It runs late, so that the optimizer has seen the intrinsics.
+inline void lower_math(llvm::Module& module, Session& session) {
+  MathLowering lowering(module, session.plan);
+  // A library may use more such math, but one that defines a function by itself must not hang us.
+  constexpr int most_rounds = 4;
+  for (int round = 0; !session.failed(); ++round) {
+    bool needs_library = false;
+    for (llvm::Function& function : module)
+      for (llvm::Instruction& instruction :
+           llvm::make_early_inc_range(llvm::instructions(function)))
+        needs_library |= lowering.lower(instruction);
+    if (!needs_library) return;
+    if (round == most_rounds)
+      return session.fail("a library defines a math function by the intrinsic that stands for it");
+    session.run_passes(
+        session.plan.job.opt_level == 0
+            ? "targetry-link,targetry-inline"
+            : "targetry-link,targetry-inline,cgscc(inline),"
+              "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce",
+        module, session);
+  }
+}
+
+}  // namespace targetry::glue

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <targetry/glue/session.hpp>
+#include <targetry/glue/support/annotations.hpp>
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Verifier.h>
+
+namespace targetry::glue {
+
+/// targetry-verify: LLVM's verifier, with an error for a result.
+inline void verify(llvm::Module& module, Session& session) {
+  std::string log;
+  llvm::raw_string_ostream out(log);
+  bool broken_debug_info = false;
+  if (llvm::verifyModule(module, &out, &broken_debug_info)) {
+    const auto broken = llvm::find_if(
+        module, [](llvm::Function& f) { return !f.isDeclaration() && llvm::verifyFunction(f); });
+    return session.fail(
+        "invalid IR", session.preparing_library ? " in a library" : "",
+        broken == module.end() ? "" : concat(", in function '", broken->getName(), '\''), ": ",
+        llvm::StringRef(log).take_front(2000).rtrim());
+  }
+  const bool has_version =
+      llvm::getDebugMetadataVersionFromModule(module) == llvm::DEBUG_METADATA_VERSION;
+  const bool has_debug_info = module.getNamedMetadata("llvm.dbg.cu") != nullptr;
+  // IRBuilder front ends often forget the flag, and readers of our output would drop their lines.
+  if (has_debug_info && !has_version && !broken_debug_info)
+    module.setModuleFlag(llvm::Module::Warning, "Debug Info Version",
+                         number_metadata(module.getContext(), llvm::DEBUG_METADATA_VERSION));
+  if (broken_debug_info) {
+    session.artifact.warnings.push_back(
+        concat("dropped invalid debug info: ", llvm::StringRef(log).split('\n').first));
+    llvm::StripDebugInfo(module);
+  }
+}
+
+}  // namespace targetry::glue

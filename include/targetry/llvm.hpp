@@ -1,0 +1,15 @@
+#pragma once
+
+// The compiler: executes a plan with LLVM.
+//
+// It is header-only by default. With TARGETRY_SEPARATE_GLUE defined everywhere, this header only
+// declares it, and one source file includes <targetry/glue/implementation.hpp>.
+
+#include <targetry/glue/compiler.hpp>
+#include <targetry/glue/front_end.hpp>
+#include <targetry/glue/host.hpp>
+#include <targetry/targetry.hpp>
+
+#ifndef TARGETRY_SEPARATE_GLUE
+#include <targetry/glue/implementation.hpp>
+#endif
