@@ -15,6 +15,7 @@ include(cmake/Libraries.cmake)
 
 if(TARGETRY_BUILD_TESTS OR TARGETRY_BUILD_EXAMPLES)
   include(cmake/OwnBuild.cmake)
+  add_subdirectory(examples)
 endif()
 if(TARGETRY_BUILD_TESTS)
   enable_testing()

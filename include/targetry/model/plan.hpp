@@ -62,6 +62,8 @@ struct Backend {
   /// Optional code generation passes to leave out, by their `llc` names.
   std::span<const std::string_view> skipped_passes{};
   ResourceSource resources = ResourceSource::none;
+  std::string_view assembly_extension = ".s";
+  std::string_view image_extension = ".o";
 };
 
 /// All that the glue needs to know about a job, as plain data. A target fills in what is particular

@@ -159,7 +159,7 @@ struct Gcn {
       plan.kernels.attributes.push_back(
           {"amdgpu-waves-per-eu", Text<63>() << (waves + simds - 1) / simds});
     }
-    plan.backend.resources = ResourceSource::code_object_metadata;
+    plan.backend = {.resources = ResourceSource::code_object_metadata, .image_extension = ".hsaco"};
     plan.image_tool = {.program = "ld.lld",
                        .from_llvm = true,
                        .arguments = {"-shared", "--no-undefined", "--threads=1"},

@@ -132,7 +132,10 @@ struct Ptx {
                     .fence_cmpxchg = plan.llvm_major < 21,
                     .fence_load_store = plan.llvm_major < 20 || sm() < 70,
                     .fence_intrinsic = plan.llvm_major < 20 ? "llvm.nvvm.membar.sys" : ""};
-    plan.backend = {.numbers_calls = true, .resources = ResourceSource::assembler_log};
+    plan.backend = {.numbers_calls = true,
+                    .resources = ResourceSource::assembler_log,
+                    .assembly_extension = ".ptx",
+                    .image_extension = ".cubin"};
     plan.image_tool = {
         .program = "ptxas",
         .reads_assembly = true,
