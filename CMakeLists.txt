@@ -12,6 +12,7 @@ option(TARGETRY_WITH_LLVM "Look for LLVM and provide targetry::llvm" ON)
 include(GNUInstallDirs)
 include(cmake/TargetryDependencies.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/TargetryEmbed.cmake)
 
 if(TARGETRY_BUILD_TESTS OR TARGETRY_BUILD_EXAMPLES)
   include(cmake/OwnBuild.cmake)

@@ -58,6 +58,7 @@ TEST_CASE("an unknown name is answered with the nearest one") {
   CHECK(errors_in(R"({"kind": "gnc"})") == "$.kind: unknown kind 'gnc'; did you mean gcn?");
   CHECK(
       errors_in(R"({"arch": "sm_90"})").starts_with("$.kind: kind is missing; give one of ptx, "));
+  CHECK(errors_in(R"({"datalayout": {"19": "e"}})").starts_with("$.kind: kind is missing"));
   CHECK(errors_in(R"({"taget": {"kind": "ptx"}})") ==
         "$.target: target is missing\n$.taget: unknown key 'taget'; did you mean target?");
 }

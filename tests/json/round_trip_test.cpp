@@ -81,7 +81,7 @@ void wander(tg::Job<T>& job, Random& random) {
 
 void for_random_jobs(const auto& visit) {
   tg::for_each_kind<Any>([&]<class T>(const T&) {
-    Random random(tg::hash(T{}));
+    Random random(tg::hash(T{}));  // NOLINT(bugprone-random-generator-seed): reproducible
     tg::Job<T> job;
     for (int tries = 0; tries < 10'000 && !tg::check(job).empty(); ++tries) {
       job = {};
@@ -128,7 +128,7 @@ TEST_CASE("jobs have one hash exactly if they mean the same, and diff agrees") {
 }
 
 TEST_CASE("a damaged document is refused, or gives a valid job") {
-  Random random(1);
+  Random random(1);  // NOLINT(bugprone-random-generator-seed): reproducible
   unsigned refused = 0;
   for_random_jobs([&](const auto& job, const auto&) {
     std::string text = tg::json::write(job).dump();

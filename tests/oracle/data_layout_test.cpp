@@ -51,7 +51,7 @@ class Generator {
     return text;
   }
 
-  std::mt19937_64 random_{1};
+  std::mt19937_64 random_{1};  // NOLINT(bugprone-random-generator-seed): reproducible
 };
 
 std::string answers(const targetry::DataLayout& layout) {
@@ -125,9 +125,29 @@ TEST_CASE("the layout parser agrees with llvm::DataLayout") {
 
 TEST_CASE("the layout parser agrees with llvm::DataLayout in the corners") {
   llvm::LLVMContext context;
-  for (const char* text :
-       {"", "S0", "Fi0", "a:0:0", "a:8:0", "a00:8", "a1:8", "i8:16", "i1:32", "ni", "ni:0", "s:x",
-        "pu1:64:64", "pue1:64:64", "pe:64:64", "pu0:64:64", "i64:32768", "i64:65536", "p:1:8",
-        "m:e:e", "n1:2:3:4:5:6:7:8:9:10:11:12:13:14:15:16:17:18", "i16777215:8", "A016", "f0:8"})
+  for (const char* text : {"",
+                           "S0",
+                           "Fi0",
+                           "a:0:0",
+                           "a:8:0",
+                           "a00:8",
+                           "a1:8",
+                           "i8:16",
+                           "i1:32",
+                           "ni",
+                           "ni:0",
+                           "s:x",
+                           "pu1:64:64",
+                           "pue1:64:64",
+                           "pe:64:64",
+                           "pu0:64:64",
+                           "i64:32768",
+                           "i64:65536",
+                           "p:1:8",
+                           "m:e:e",
+                           "n1:2:3:4:5:6:7:8:9:10:11:12:13:14:15:16:17:18",
+                           "i16777215:8",
+                           "A016",
+                           "f0:8"})
     compare(text, context);
 }

@@ -7,7 +7,7 @@
 #include <string>
 
 TEST_CASE("Xxh64 equals llvm::xxHash64, however the stream is cut") {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): reproducible
   for (std::size_t size = 0; size < 600; ++size) {
     std::string bytes;
     targetry::Xxh64 pieces;

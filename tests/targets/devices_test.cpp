@@ -50,6 +50,7 @@ TEST_CASE("the best NVIDIA target is limited by LLVM and by CUDA") {
   CHECK(*best_target(Ptx{"sm_103"}, 20, {12, 9}) == Ptx{"sm_100", {8, 7}});
   CHECK(*best_target(Ptx{"sm_90"}, 22, {11, 8}) == Ptx{"sm_90", {7, 8}});
   CHECK(*best_target(Ptx{"sm_89"}, 22, {12, 6}) == Ptx{"sm_89", {8, 5}});
+  CHECK(*best_target(Ptx{"sm_89"}, 22, {11, 4}) == Ptx{"sm_86", {7, 4}});
   CHECK(*best_target(Ptx{"sm_107"}, 22, {13, 4}) == Ptx{"sm_103f", {9, 0}});
   CHECK(best_target(Ptx{"sm_70"}, 22, {13, 0}).error ==
         "CUDA 13.0 needs sm_75 or later, got sm_70");

@@ -6,11 +6,11 @@
 namespace targetry::json {
 namespace detail {
 
-/// A document without "kind" that holds an object is taken for a job whose "target" is misspelt.
+/// A document without "kind" that holds a target is taken for a job whose "target" is misspelt.
 inline bool describes_job(const Json& json) {
-  const auto is_object = [](const Json& member) { return member.is_object(); };
+  const auto is_target = [](const Json& member) { return member.contains("kind"); };
   return json.contains("target") || (json.is_object() && !json.contains("kind") &&
-                                     std::any_of(json.begin(), json.end(), is_object));
+                                     std::any_of(json.begin(), json.end(), is_target));
 }
 
 template <TargetOrJob T>

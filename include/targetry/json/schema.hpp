@@ -7,6 +7,22 @@
 namespace targetry::json {
 namespace detail {
 
+template <class T>
+Json kind_schema() {
+  Json schema = Codec<T>::schema({});
+  const Problems of_defaults = check(T{});
+  for (const auto& entry : schema["properties"].items()) {
+    const Json value = entry.value().value("default", Json());
+    const auto is_here = [&](const Problem& problem) { return problem.field == entry.key(); };
+    const bool blank = value.is_string() ? value.get<std::string>().empty() : value.empty();
+    const bool required = blank && std::any_of(of_defaults.begin(), of_defaults.end(), is_here);
+    if (required) schema["required"].push_back(entry.key());
+    // A schema is the same on every machine.
+    if (required || value == host_platform) entry.value().erase("default");
+  }
+  return schema;
+}
+
 /// Chooses by "kind", so that a validator reports the mistakes of that kind only.
 template <class Any>
 Json any_target_schema() {
@@ -16,11 +32,7 @@ Json any_target_schema() {
     kinds.push_back(T::kind);
     const Json is_this_kind = {{"properties", {{"kind", {{"const", T::kind}}}}},
                                {"required", Json::array({"kind"})}};
-    Json schema = Codec<T>::schema({});
-    // A schema is the same on every machine.
-    for (Json& property : schema["properties"])
-      if (property.value("default", Json()) == host_platform) property.erase("default");
-    cases.push_back({{"if", is_this_kind}, {"then", schema}});
+    cases.push_back({{"if", is_this_kind}, {"then", kind_schema<T>()}});
   });
   return {{"type", "object"},
           {"required", Json::array({"kind"})},

@@ -55,7 +55,7 @@ constexpr bool runs_on(const Ptx& built_for, const Ptx& device, CodeForm form = 
   if (form == CodeForm::cubin)
     return built == chip ||
            (in_family && !detail::ptx::is_tegra(built) && !detail::ptx::is_tegra(chip));
-  return built <= chip &&
+  return built_for.sm() <= chip &&
          (!device.ptx_version || built_for.normalized().ptx_version <= device.ptx_version);
 }
 
@@ -76,8 +76,10 @@ constexpr Result<Ptx> best_target(const Ptx& device, Llvm llvm, Version cuda) {
   for (const PtxChip& chip : ptx_chips) {
     const Ptx target{chip.name, ptx};
     const bool known = chip.least_ptx <= ptx && (llvm.major == 0 || chip.first_llvm <= llvm.major);
-    if (known && target.sm() >= oldest_sm_of_cuda(cuda) && runs_on(target, Ptx{device.arch}) &&
-        rank(target) > rank(best))
+    // No other chip descends from a Tegra.
+    const bool related = !is_tegra(current_sm(target)) || current_sm(target) == current_sm(device);
+    if (known && related && target.sm() >= oldest_sm_of_cuda(cuda) &&
+        runs_on(target, Ptx{device.arch}) && rank(target) > rank(best))
       best = target;
   }
   if (!best.arch.empty()) return {best};

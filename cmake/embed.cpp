@@ -1,0 +1,142 @@
+// The generator behind targetry_embed_json: embed HEADER NAMESPACE FILE...
+
+#include "embedded_types.hpp"
+
+#include <targetry/json.hpp>
+
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+namespace {
+
+namespace tg = targetry;
+
+template <class T>
+std::string type_name() {
+  const std::string_view signature = __PRETTY_FUNCTION__;
+  const std::size_t start = signature.find("T = ") + 4;
+  return std::string(signature.substr(start, signature.find_first_of(";]", start) - start));
+}
+
+/// "rtx-4090.json" gives rtx_4090, and "default.json" default_.
+std::string constant_name(const std::filesystem::path& file) {
+  constexpr std::string_view reserved =
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t"
+      " char16_t char32_t class co_await co_return co_yield compl concept const const_cast"
+      " consteval constexpr constinit continue decltype default delete do double dynamic_cast else"
+      " enum explicit export extern false float for friend goto if inline int linux long mutable"
+      " namespace new noexcept not not_eq nullptr operator or or_eq private protected public"
+      " register reinterpret_cast requires return short signed sizeof static static_assert"
+      " static_cast struct switch template this thread_local throw true try typedef typeid typename"
+      " union unix unsigned using virtual void volatile wchar_t while xor xor_eq ";
+  std::string name = file.stem().string();
+  for (char& c : name)
+    if (!tg::detail::is_letter(c) && !tg::detail::is_digit(c)) c = '_';
+  if (tg::detail::is_digit(name[0])) return '_' + name;
+  return reserved.find(' ' + name + ' ') == std::string_view::npos ? name : name + '_';
+}
+
+void write_literal(std::ostream& out, std::string_view text) {
+  out << '"' << std::oct << std::setfill('0');
+  for (const char c : text) {
+    // A question mark can start a trigraph.
+    if (c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?')
+      out << c;
+    else
+      out << '\\' << std::setw(3) << unsigned{static_cast<unsigned char>(c)};
+  }
+  out << '"' << std::dec;
+}
+
+template <class T>
+void write_scalar(std::ostream& out, const std::string& place, const T& value) {
+  if constexpr (tg::StringLike<T>) {
+    write_literal(out, value);
+  } else if constexpr (std::same_as<T, tg::Version>) {
+    out << '{' << value.major << ", " << value.minor << '}';
+  } else if constexpr (std::is_enum_v<T>) {
+    out << "static_cast<std::remove_reference_t<decltype(" << place << ")>>("
+        << static_cast<std::int64_t>(value) << ')';
+  } else if constexpr (std::is_floating_point_v<T>) {
+    out << std::hexfloat << value;
+  } else if constexpr (std::same_as<T, bool>) {
+    out << std::boolalpha << value;
+  } else if constexpr (std::is_unsigned_v<T>) {
+    out << +value << 'U';
+  } else {
+    // The most negative number has no literal.
+    out << (value == std::numeric_limits<T>::min() ? std::to_string(value + 1) + " - 1"
+                                                   : std::to_string(value));
+  }
+}
+
+/// Assignments, unlike an initializer, do not depend on the order of the members.
+template <class T>
+void write_assignments(std::ostream& out, const std::string& place, const T& value) {
+  if constexpr (tg::Described<T>) {
+    tg::for_each_field<T>([&](const auto& row) {
+      write_assignments(out, place + '.' + std::string(row.name), value.*row.member);
+    });
+  } else if constexpr (tg::ListLike<T>) {
+    out << "  " << place << " = {};\n";
+    for (std::size_t i = 0; i < value.size(); ++i) {
+      if (requires(T list) { list.push_back({}); }) out << "  " << place << ".push_back({});\n";
+      write_assignments(out, place + '[' + std::to_string(i) + ']', value[i]);
+    }
+  } else {
+    out << "  " << place << " = ";
+    write_scalar(out, place, value);
+    out << ";\n";
+  }
+}
+
+template <class T>
+void write_constant(std::ostream& out, const std::string& name, const T& value) {
+  out << "\ninline constexpr auto " << name << " = [] {\n  ::" << type_name<T>() << " value{};\n";
+  write_assignments(out, "value", value);
+  out << "  return value;\n}();\n";
+}
+
+/// Returns the mistakes in the file.
+std::vector<std::string> embed(std::ostream& out, const std::string& file) {
+  const auto text = tg::json::detail::file_text(file);
+  if (!text) return text.errors;
+  const auto any = tg::json::read<EmbeddedJob>(*text, {}, file);
+  if (!any) return any.errors;
+  std::visit(
+      [&](const auto& job) {
+        if (const auto target = tg::json::read<decltype(job.target)>(*text))
+          write_constant(out, constant_name(file), *target);
+        else
+          write_constant(out, constant_name(file), job);
+      },
+      *any);
+  return {};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 4) {
+    std::cerr << "usage: embed HEADER NAMESPACE FILE...\n";
+    return 2;
+  }
+  std::ostringstream out;
+  out << "// Generated by targetry_embed_json.\n#pragma once\n\n#include <targetry/targetry.hpp>\n"
+      << embedded_includes << "\nnamespace " << argv[2] << " {\n";
+  std::vector<std::string> errors;
+  std::set<std::string> names;
+  for (const std::string file : std::span(argv + 3, argv + argc)) {
+    for (const std::string& error : embed(out, file)) errors.push_back(error);
+    if (!names.insert(constant_name(file)).second)
+      errors.push_back(file + ": another file also gives the name " + constant_name(file));
+  }
+  out << "\n}\n";
+  if (errors.empty() && !(std::ofstream(argv[1]) << out.str() << std::flush))
+    errors.push_back(std::string(argv[1]) + ": cannot write");
+  for (const std::string& error : errors) std::cerr << error << '\n';
+  return errors.empty() ? 0 : 1;
+}

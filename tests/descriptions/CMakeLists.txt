@@ -1,0 +1,3 @@
+if(TARGETRY_HAS_LLVM)
+  file_tests(*.test *.ll)
+endif()

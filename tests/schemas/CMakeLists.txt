@@ -1,0 +1,5 @@
+add_executable(generate-schemas generate.cpp)
+target_link_libraries(generate-schemas PRIVATE targetry::json)
+target_compile_options(generate-schemas PRIVATE -O0)
+add_custom_target(update-schemas COMMAND generate-schemas ${PROJECT_SOURCE_DIR} VERBATIM)
+file_tests(*.test)
