@@ -6,6 +6,9 @@ target_include_directories(test-main PUBLIC .)
 target_compile_definitions(test-main PUBLIC DOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS
                            DOCTEST_CONFIG_SUPER_FAST_ASSERTS SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(test-main PUBLIC -O0) # Tests take longer to compile than to run.
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+  target_compile_options(test-main PUBLIC -Wno-c2y-extensions) # doctest uses __COUNTER__.
+endif()
 
 # unit_tests(NAME FOLDERS folder... [LIBRARIES library...]): one doctest program for some folders.
 function(unit_tests name)
@@ -35,3 +38,8 @@ add_subdirectory(oracle)
 add_subdirectory(schemas)
 file_tests(embed/*.test)
 add_subdirectory(descriptions)
+
+if(TARGETRY_HAS_LLVM)
+  add_subdirectory(glue)
+  file_tests(ir/*.ll driver/*.test)
+endif()

@@ -1,0 +1,168 @@
+// The host survives whatever a compile does, and notices nothing.
+#include "support/glue.hpp"
+
+#include <targetry/glue/support/files.hpp>
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/CrashRecoveryContext.h>
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace {
+
+const tg::Options assembly{.emit = tg::Emit::assembly, .entries = {"k"}};
+
+constexpr std::string_view good = R"(
+  define i32 @helper(i32 %x) noinline {
+    %y = mul i32 %x, %x
+    ret i32 %y
+  }
+  declare i32 @targetry.thread_id(i32)
+  define void @k(ptr %p) {
+    %t = call i32 @targetry.thread_id(i32 0)
+    %r = call i32 @helper(i32 %t)
+    store i32 %r, ptr %p
+    ret void
+  })";
+
+// No rule knows this one, and instruction selection ends in a fatal error below sm_80.
+constexpr tg::Ptx turing{.arch = "sm_75"};
+constexpr std::string_view fatal = R"(
+  define void @k(ptr %p, float %x) {
+    %r = call float @llvm.nvvm.fmin.xorsign.abs.f(float %x, float 1.0)
+    store float %r, ptr %p
+    ret void
+  })";
+
+constexpr std::string_view bad_assembly = R"(
+  define void @k() {
+    call void asm sideeffect "nonsense", ""()
+    ret void
+  })";
+
+std::string standard_error_of(llvm::function_ref<void()> work) {
+  const Folder folder;
+  const std::string path = folder.write("stderr", "");
+  int file = -1;
+  CHECK_FALSE(llvm::sys::fs::openFileForWrite(path, file));
+  const int saved = dup(STDERR_FILENO);
+  dup2(file, STDERR_FILENO);
+  work();
+  dup2(saved, STDERR_FILENO);
+  close(saved);
+  close(file);
+  return llvm::cantFail(tg::glue::read_file(path))->getBuffer().str();
+}
+
+std::vector<void (*)(int)> signal_handlers() {
+  std::vector<void (*)(int)> handlers;
+  for (const int signal : {SIGSEGV, SIGABRT, SIGINT, SIGALRM, SIGPIPE, SIGCHLD}) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    handlers.push_back(action.sa_handler);
+  }
+  return handlers;
+}
+
+}  // namespace
+
+TEST_CASE("fatal errors and error diagnostics come back, in silence, and change nothing") {
+  const std::string before = compile(turing, good, assembly).bytes;
+  CHECK(standard_error_of([] {
+          CHECK(compile(turing, fatal, assembly).error ==
+                has("in kernel 'k': llvm.nvvm.fmin.xorsign.abs.f is not available on sm_75"));
+          CHECK(compile(mi250, bad_assembly, {.emit = tg::Emit::object, .entries = {"k"}}).error ==
+                has("invalid instruction"));
+        }) == "");
+  CHECK(before == has(".entry k"));
+  CHECK(compile(turing, good, assembly).bytes == before);
+}
+
+TEST_CASE("after a fatal error, the host's context goes on working") {
+  llvm::LLVMContext context;
+  const llvm::DiagnosticHandler* handler = context.getDiagHandlerPtr();
+  for (const std::string_view ir : {fatal, good}) {
+    const auto module =
+        llvm::cantFail(llvm::cantFail(compiler().begin(turing)).load({ir, ""}, context));
+    CHECK(Outcome(compiler().compile(turing, *module, assembly)).error.empty() == (ir == good));
+  }
+  CHECK(context.getDiagHandlerPtr() == handler);
+}
+
+TEST_CASE("a host can keep its own fatal error handler") {
+  static int calls = 0;
+  compiler();
+  llvm::remove_fatal_error_handler();
+  llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+    ++calls;
+    tg::recover_from_fatal_error(reason);
+  });
+  tg::Compiler guest({.install_fatal_handler = false});
+  CHECK(Outcome(guest.compile(turing, {fatal, ""}, assembly)).error == has("not available"));
+  CHECK(calls == 1);
+}
+
+TEST_CASE("no signal handler is installed unless asked; then a crash is an error") {
+  const Folder folder;
+  folder.write("ld.lld", "#!/bin/sh\necho linked >\"$6\"");
+  const auto before = signal_handlers();
+  tg::Compiler quiet({.cache_directory = folder.path(), .tool_directories = {folder.path()}});
+  CHECK(Outcome(quiet.compile(mi250, {good, ""}, {.entries = {"k"}})).bytes == "linked\n");
+  CHECK(signal_handlers() == before);
+
+  tg::Compiler guarded({.catch_crashes = true});
+  tg::Options crashing = assembly;
+  crashing.register_passes = [](llvm::PassBuilder&) { std::raise(SIGABRT); };
+  CHECK(Outcome(guarded.compile(hopper, {good, ""}, crashing)).error == has("crash with signal 6"));
+  CHECK(Outcome(guarded.compile(hopper, {good, ""}, assembly)).error == "");
+  llvm::CrashRecoveryContext::Disable();
+}
+
+TEST_CASE("one compiler serves many threads with identical output") {
+  const auto all_outputs = [](tg::Compiler& shared) {
+    std::string all;
+    for (int round = 0; round < 3; ++round) {
+      all += Outcome(shared.compile(turing, {good, ""}, assembly)).bytes;
+      all += Outcome(shared.compile(turing, {fatal, ""}, assembly)).error;
+      all +=
+          Outcome(shared.compile(mi250, {good, ""}, {.emit = tg::Emit::object, .entries = {"k"}}))
+              .bytes;
+      all += Outcome(shared.compile(tg::Native{}, {good, ""}, assembly)).bytes;
+    }
+    return all;
+  };
+  const std::string expected = all_outputs(compiler());
+  const Folder folder;
+  for (const tg::Settings& settings : {tg::Settings{}, tg::Settings{5000, folder.path()}}) {
+    tg::Compiler shared(settings);
+    std::vector<std::string> outputs(4);
+    std::vector<std::jthread> threads;
+    threads.reserve(outputs.size());
+    for (std::string& output : outputs) threads.emplace_back([&] { output = all_outputs(shared); });
+    threads.clear();
+    CHECK(outputs == std::vector(outputs.size(), expected));
+  }
+}
+
+// COMPILES=10000 makes this the soak test.
+TEST_CASE("memory stays flat when a tenth of the compiles fail") {
+  const int count = std::stoi(llvm::sys::Process::GetEnv("COMPILES").value_or("500"));
+  const auto run = [](int compiles) {
+    for (int i = 0; i < compiles; ++i) {
+      const bool fails = i % 10 == 0;
+      const Outcome result = i % 10 < 7 ? compile(turing, fails ? fatal : good, assembly)
+                                        : compile(mi250, good, assembly);
+      CHECK(result.error.empty() != fails);
+    }
+    return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd);
+  };
+  const std::int64_t warm = run(50);
+  const std::int64_t growth = run(count) - warm;
+  INFO("grew by ", growth, " bytes");
+  // A fatal error strands the strings in LLVM's frames. Without the clean-up it is 1 MiB.
+  CHECK(growth < 512 * 1024 + count / 10 * 4096);
+}

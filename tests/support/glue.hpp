@@ -1,0 +1,82 @@
+#pragma once
+
+#include "support/core.hpp"
+
+#include <targetry/llvm.hpp>
+
+#include <llvm/Config/llvm-config.h>
+
+#include <memory>
+#include <string>
+
+inline constexpr tg::Ptx hopper{.arch = "sm_90"};
+inline constexpr tg::Gcn mi250{.arch = "gfx90a"};
+
+/// An artifact, or the error in its place.
+struct Outcome : tg::Artifact {
+  Outcome(llvm::Expected<tg::Artifact> result);
+
+  std::string error;
+};
+
+/// The compiler that the tests share.
+tg::Compiler& compiler();
+
+Outcome compile(const auto& job, std::string_view ir,
+                const tg::Options& options = {.emit = tg::Emit::ir}) {
+  return compiler().compile(job, llvm::MemoryBufferRef(ir, "test.ll"), options);
+}
+
+/// `CHECK(text == has("part"))` prints the text when it fails.
+inline doctest::Contains has(const std::string& part) { return doctest::Contains(part.c_str()); }
+inline bool operator==(const std::string& text, const doctest::Contains& part) {
+  return part.checkWith(text.c_str());
+}
+inline std::string message_of(llvm::Error error) { return llvm::toString(std::move(error)); }
+
+/// Loads a native object into this process, with LLVM's ORC JIT.
+class Jit {
+ public:
+  explicit Jit(const std::string& object);
+  ~Jit();
+
+  /// Calls a launch wrapper.
+  template <class... Arguments>
+  void launch(const std::string& symbol, Arguments... arguments) const {
+    void* pointers[] = {static_cast<void*>(&arguments)...};
+    find(symbol)(pointers);
+  }
+
+ private:
+  using Launcher = void (*)(void**);
+  Launcher find(const std::string& symbol) const;
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A folder for one test.
+class Folder {
+ public:
+  Folder();
+  ~Folder();
+
+  const std::string& path() const { return path_; }
+  /// Returns the file's path. A file that starts with "#!" is executable.
+  std::string write(const std::string& name, std::string_view contents) const;
+  std::vector<std::string> files() const;
+
+ private:
+  std::string path_;
+};
+
+/// Sets an environment variable for a scope.
+class ScopedVariable {
+ public:
+  ScopedVariable(const char* name, const std::string& value);
+  ~ScopedVariable();
+
+ private:
+  const char* name_;
+  std::optional<std::string> earlier_;
+};
