@@ -54,6 +54,10 @@ class Generator {
   std::mt19937_64 random_{1};  // NOLINT(bugprone-random-generator-seed): reproducible
 };
 
+// Before LLVM 22, i1 has a default of its own, which shows in a layout that lists i2 to i7.
+constexpr unsigned asked_widths[] = {
+    LLVM_VERSION_MAJOR >= 22 ? 1 : 2, 7, 8, 16, 24, 32, 33, 64, 96, 128, 256, 512};
+
 std::string answers(const targetry::DataLayout& layout) {
   targetry::Text<1023> out;
   out << layout.big_endian() << " S" << layout.stack_alignment() << " A" << layout.alloca_space()
@@ -62,7 +66,7 @@ std::string answers(const targetry::DataLayout& layout) {
   for (unsigned space = 0; space < 7; ++space)
     out << " p" << layout.pointer_bits(space) << ':' << layout.pointer_alignment(space) << ':'
         << layout.index_bits(space);
-  for (const unsigned bits : {1U, 7U, 8U, 16U, 24U, 32U, 33U, 64U, 96U, 128U, 256U, 512U})
+  for (const unsigned bits : asked_widths)
     out << " i" << layout.integer_alignment(bits) << " v" << layout.vector_alignment(bits);
   for (const unsigned bits : {16U, 32U, 64U, 80U, 128U})
     out << " f" << layout.float_alignment(bits);
@@ -85,7 +89,7 @@ std::string answers(const llvm::DataLayout& layout, llvm::LLVMContext& context) 
   for (unsigned space = 0; space < 7; ++space)
     out << " p" << layout.getPointerSizeInBits(space) << ':'
         << layout.getPointerABIAlignment(space).value() << ':' << layout.getIndexSizeInBits(space);
-  for (const unsigned bits : {1U, 7U, 8U, 16U, 24U, 32U, 33U, 64U, 96U, 128U, 256U, 512U})
+  for (const unsigned bits : asked_widths)
     out << " i" << alignment(Type::getIntNTy(context, bits)) << " v"
         << alignment(llvm::FixedVectorType::get(Type::getInt1Ty(context), bits));
   for (Type* type :
