@@ -79,6 +79,7 @@ TEST_CASE("all mistakes are reported together, each once") {
         "a.json: $.opt_level: expected an integer from 0 to 3, got 4\n"
         "a.json: $.target.wave_size: gfx90a has no wave32; its wave_size is 64");
   CHECK(errors_in(R"({"kind": "ptx", "arch": 90})") == "$.arch: expected a string, got 90");
+  CHECK(read(R"({"kind": "ptx", "arch": "sm_9", "": 1})").errors.size() == 2);
   CHECK(read(R"({"target": {"kind": "x"}, "opt_level": 9})").errors.size() == 2);
 }
 

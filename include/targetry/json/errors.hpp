@@ -25,7 +25,7 @@ using namespace targetry::detail;
 
 inline std::string member_of(const std::string& path, std::string_view name) {
   constexpr std::size_t longest = 60;
-  return path + (path.empty() || name.empty() ? "" : ".") + std::string(name.substr(0, longest)) +
+  return path + (path.empty() ? "" : ".") + std::string(name.substr(0, longest)) +
          (name.size() > longest ? "..." : "");
 }
 
@@ -56,7 +56,7 @@ class Errors {
   void add(const std::string& root, const Problems& problems) {
     const std::vector<std::string> unread = places_;
     for (const Problem& problem : problems) {
-      const std::string path = member_of(root, problem.field);
+      const std::string path = problem.field.empty() ? root : member_of(root, problem.field);
       const auto overlaps = [&](const std::string& place) {
         return path == place || path.starts_with(place + '.') || place.starts_with(path + '.');
       };
