@@ -111,8 +111,6 @@ struct Codec<Layouts> {
 
 template <Described T>
 struct Codec<T> {
-  static_assert(tables_are_complete<T>(),
-                "'fields' must list every member exactly once; conforms<T> names the member");
   static constexpr bool has_kind = Target<T> && HasKind<T>;
   /// What can be a whole file can name its schema.
   static constexpr bool is_document = Target<T> || requires(T job) { retarget(job, NoTarget{}); };
@@ -128,6 +126,7 @@ struct Codec<T> {
   }
 
   static Json write(const T& value) {
+    incomplete_table<T>().refuse();
     Json json = Json::object();
     if constexpr (has_kind) json["kind"] = T::kind;
     for_each_field<T>([&]<class Row>(const Row&) {

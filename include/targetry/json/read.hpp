@@ -15,6 +15,7 @@ inline bool describes_job(const Json& json) {
 
 template <TargetOrJob T>
 void read_and_check(const Json& json, T& value, const Place& root, Llvm llvm) {
+  incomplete_table<T>().refuse();
   Codec<T>::read(json, value, root, {});
   if (json.is_object()) root.errors.add(root.path, check(value, llvm));
 }

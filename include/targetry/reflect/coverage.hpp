@@ -39,19 +39,34 @@ template <class T>
 concept lists_every_member_once =
     std::is_aggregate_v<T> && count_members<T>() == count_rows<T>() && repeated_field<T>().empty();
 
-/// The same for every type within `T`, so that the error needs no long chain of instantiations.
+/// The first type with an incomplete table, or void.
 template <class T>
-constexpr bool tables_are_complete() {
-  bool complete = true;
-  if constexpr (Described<T>) {
-    complete = lists_every_member_once<T>;
-    for_each_field<T>([&]<class Row>(const Row&) {
-      complete = complete && tables_are_complete<typename Row::type>();
-    });
-  } else if constexpr (ListLike<T>) {
-    complete = tables_are_complete<typename T::value_type>();
+struct Culprit {
+  template <class Other>
+  constexpr auto operator|(Culprit<Other>) const {
+    return Culprit<std::conditional_t<std::is_void_v<T>, Other, T>>{};
   }
-  return complete;
+
+  static constexpr void refuse() {
+    static_assert(std::is_void_v<T>,
+                  "'fields' must list every member exactly once; conforms<T> names the member");
+  }
+};
+
+/// Looks at `T` and all types within it. Refusing the result, and not each type on the way, gives
+/// one short error however many types hold the culprit.
+template <class T>
+constexpr auto incomplete_table() {
+  if constexpr (ListLike<T>)
+    return incomplete_table<typename T::value_type>();
+  else if constexpr (!Described<T>)
+    return Culprit<void>{};
+  else if constexpr (!lists_every_member_once<T>)
+    return Culprit<T>{};
+  else
+    return boost::hana::unpack(T::fields, []<class... Row>(const Row&...) {
+      return (Culprit<void>{} | ... | incomplete_table<typename Row::type>());
+    });
 }
 
 }  // namespace targetry::detail

@@ -93,8 +93,7 @@ constexpr void compare(Differences& found, const FieldPath& path, const A& a, co
 /// Why two targets, or two jobs, hash differently: the first 64 fields in which they differ.
 template <Hashable A, Hashable B>
 constexpr Differences diff(const A& a, const B& b) {
-  static_assert(detail::tables_are_complete<A>() && detail::tables_are_complete<B>(),
-                "'fields' must list every member exactly once; conforms<T> names the member");
+  (detail::incomplete_table<A>() | detail::incomplete_table<B>()).refuse();
   Differences found;
   detail::compare(found, {}, a, b);
   return found;

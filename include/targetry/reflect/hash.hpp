@@ -59,8 +59,7 @@ constexpr std::uint64_t hash(const T& value) {
   if constexpr (HasOwnHash<T>) {
     return value.hash();
   } else {
-    static_assert(detail::tables_are_complete<T>(),
-                  "'fields' must list every member exactly once; conforms<T> names the member");
+    detail::incomplete_table<T>().refuse();
     Xxh64 stream;
     detail::append(stream, value);
     return stream.finish();
