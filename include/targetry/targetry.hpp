@@ -2,6 +2,9 @@
 
 // Targets, jobs, hashes and plans. Needs neither LLVM nor nlohmann_json.
 
+// First, because each level of inclusion adds a line to the errors from this header.
+#include <targetry/reflect/coverage.hpp>
+
 #include <targetry/model/check.hpp>
 #include <targetry/model/conforms.hpp>
 #include <targetry/model/host_layout.hpp>

@@ -4,10 +4,6 @@
 #include <targetry/base/parse.hpp>
 
 namespace targetry {
-namespace detail {
-// Not constexpr: a constant expression that gets here fails, and the error shows this name.
-inline void datalayout_string_is_malformed() {}
-}  // namespace detail
 
 /// Answers questions about a datalayout string without LLVM. Alignments are in bytes.
 class DataLayout {
@@ -17,7 +13,9 @@ class DataLayout {
 
   /// For constants: a malformed string does not compile. At run time, call `parse`.
   consteval explicit DataLayout(std::string_view text) {
-    if (!read(text).empty()) detail::datalayout_string_is_malformed();
+    // No constant can point at a local, and of all errors that show a name, this is the shortest.
+    const char datalayout_string_is_malformed = 0;
+    if (!read(text).empty()) not_constant_ = &datalayout_string_is_malformed;
   }
 
   static constexpr Result<DataLayout> parse(std::string_view text) {
@@ -214,6 +212,7 @@ class DataLayout {
   unsigned alloca_space_ = 0;
   unsigned global_space_ = 0;
   unsigned program_space_ = 0;
+  const char* not_constant_ = nullptr;
 };
 
 }  // namespace targetry
