@@ -89,7 +89,7 @@ struct Member {
   static constexpr std::string_view name = member_name<member_address<T, Index>>();
 
   static constexpr std::size_t offset() {
-    const void* address = member_address<T, Index>;
+    const auto* address = static_cast<const void*>(member_address<T, Index>);
     std::size_t at = 0;
     while (address != &storage<T>.bytes[at]) ++at;
     return at;
