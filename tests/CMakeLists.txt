@@ -41,5 +41,6 @@ add_subdirectory(descriptions)
 
 if(TARGETRY_HAS_LLVM)
   add_subdirectory(glue)
+  add_subdirectory(benchmarks)
   file_tests(ir/*.ll driver/*.test)
 endif()

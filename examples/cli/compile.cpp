@@ -4,6 +4,7 @@
 
 #include <targetry/llvm.hpp>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -85,8 +86,10 @@ void compile_unit(Unit& unit, tg::Compiler& compiler, const tg::Plan& plan,
                         : llvm::createStringError("cannot read it: " + input.getError().message());
   if (!artifact) {
     unit.error = llvm::toString(artifact.takeError());
-    return complain(unit.input + (llvm::StringRef(unit.error).contains('\n') ? ":\n" : ": ") +
-                    unit.error);
+    // Each finding is a line. An indented one continues the line before.
+    for (const llvm::StringRef line : llvm::split(unit.error, '\n'))
+      complain(line.starts_with(' ') ? line.str() : unit.input + ": " + line.str());
+    return;
   }
   for (const std::string& warning : artifact->warnings)
     complain(unit.input + ": warning: " + warning);

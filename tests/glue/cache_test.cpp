@@ -85,9 +85,9 @@ TEST_CASE_FIXTURE(Cached, "each thing that can change a result changes the key")
       [&] { request.options.extensions = {{tg::Stage::link, "globaldce"}}; },
       [&] { request.options.extensions[0].after = tg::Stage::optimize; },
       [&] { request.options.passes_version = "2"; }};
-  for (const auto& [index, change] : llvm::enumerate(changes)) {
+  for (const auto& change : changes) {
     change();
-    INFO("change " + std::to_string(&change - changes));
+    INFO("change ", &change - changes);
     CHECK((!run(memory).from_cache && !run_on_disk().from_cache));
     CHECK((run(memory).from_cache && run_on_disk().from_cache));
   }

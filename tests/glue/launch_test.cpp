@@ -53,20 +53,22 @@ TEST_CASE("lowered math computes what the intrinsics mean") {
   plan.pipeline[tg::Stage::lower].add("targetry-math");
   const std::string_view ir = R"(
     define void @k(ptr %out, <2 x float> %x, double %y, i64 %huge) {
-      %pow = call <2 x float> @llvm.pow(<2 x float> %x, <2 x float> <float 3.0, float 0.5>)
+      %pow = call <2 x float> @llvm.pow.v2f32(<2 x float> %x, <2 x float> <float 3.0, float 0.5>)
       %rem = frem double 1.0e22, %y
       %split = call { <2 x float>, <2 x i16> } @llvm.frexp.v2f32.v2i16(<2 x float> %x)
       %exponents = extractvalue { <2 x float>, <2 x i16> } %split, 1
-      %scaled = call double @llvm.ldexp(double %y, i64 %huge)
-      %0 = insertvalue { <2 x float>, double, double, <2 x i16> } poison, <2 x float> %pow, 0
-      %1 = insertvalue { <2 x float>, double, double, <2 x i16> } %0, double %rem, 1
-      %2 = insertvalue { <2 x float>, double, double, <2 x i16> } %1, double %scaled, 2
-      %3 = insertvalue { <2 x float>, double, double, <2 x i16> } %2, <2 x i16> %exponents, 3
-      store { <2 x float>, double, double, <2 x i16> } %3, ptr %out
+      %scaled = call double @llvm.ldexp.f64.i64(double %y, i64 %huge)
+      %s0 = insertvalue { <2 x float>, double, double, <2 x i16> } poison, <2 x float> %pow, 0
+      %s1 = insertvalue { <2 x float>, double, double, <2 x i16> } %s0, double %rem, 1
+      %s2 = insertvalue { <2 x float>, double, double, <2 x i16> } %s1, double %scaled, 2
+      %s3 = insertvalue { <2 x float>, double, double, <2 x i16> } %s2, <2 x i16> %exponents, 3
+      store { <2 x float>, double, double, <2 x i16> } %s3, ptr %out
       ret void
     })";
-  const std::string lowered = compile(plan, ir, {.emit = tg::Emit::ir, .entries = {"k"}}).bytes;
-  for (const char* call : {"@powf(", "@fmod(", "@frexpf(", "@ldexp("}) CHECK(lowered == has(call));
+  const Outcome lowered = compile(plan, ir, {.emit = tg::Emit::ir, .entries = {"k"}});
+  CHECK(lowered.error == "");
+  for (const char* call : {"@powf(", "@fmod(", "@frexpf(", "@ldexp("})
+    CHECK(lowered.bytes == has(call));
 
   struct {
     float pow[2];

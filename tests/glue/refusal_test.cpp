@@ -133,7 +133,9 @@ TEST_CASE("features that the chip lacks") {
 }
 
 TEST_CASE("modules for other targets and layouts") {
-  const std::string offset = "%f = getelementptr {i64, i128}, ptr addrspace(1) %p, i32 0, i32 1";
+  const std::string offset =
+      "%f = getelementptr {i64, i128}, ptr addrspace(1) %p, i32 0, i32 1\n"
+      "store i8 0, ptr addrspace(1) %f";
   const std::string old_layout = R"(target datalayout = "e-i64:64-v16:16-v32:32-n16:32:64")";
   CHECK(refusal(hopper, offset, old_layout) ==
         has("gives { i64, i128 } another size or other offsets than on sm_90"));

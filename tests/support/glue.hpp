@@ -28,10 +28,16 @@ Outcome compile(const auto& job, std::string_view ir,
 }
 
 /// `CHECK(text == has("part"))` prints the text when it fails.
-inline doctest::Contains has(const std::string& part) { return doctest::Contains(part.c_str()); }
-inline bool operator==(const std::string& text, const doctest::Contains& part) {
-  return part.checkWith(text.c_str());
-}
+struct has {
+  explicit has(std::string_view wanted) : part(wanted) {}
+  bool operator==(const std::string& text) const { return text.find(part) != std::string::npos; }
+  friend std::ostream& operator<<(std::ostream& out, const has& pattern) {
+    return out << "has(" << pattern.part << ')';
+  }
+
+  std::string part;
+};
+
 inline std::string message_of(llvm::Error error) { return llvm::toString(std::move(error)); }
 
 /// Loads a native object into this process, with LLVM's ORC JIT.

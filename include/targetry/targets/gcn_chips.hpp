@@ -34,9 +34,9 @@ inline constexpr GcnChip gcn_chips[] = {
     {"gfx704", wave64, 64, 10, 19},
     {"gfx705", wave64, 64, 10, 19},
     {"gfx801", wave64 | xnack, 64, 10, 19},
-    {"gfx802", wave64, 64, 10, 19},
+    {"gfx802", wave64, 64, 8, 19},  // A hardware fault fixes its SGPR count.
     {"gfx803", wave64, 64, 10, 19},
-    {"gfx805", wave64, 64, 10, 19},
+    {"gfx805", wave64, 64, 8, 19},  // A hardware fault fixes its SGPR count.
     {"gfx810", wave64 | xnack, 64, 10, 19},
     {"gfx900", wave64 | xnack, 64, 10, 19},
     {"gfx902", wave64 | xnack, 64, 10, 19},

@@ -129,7 +129,7 @@ struct Ptx {
     if (blocks != 0) plan.kernels.attributes.push_back({"nvvm.minctasm", Text<63>() << blocks});
 
     plan.atomics = {.fence_rmw = true,
-                    .fence_cmpxchg = plan.llvm_major < 21,
+                    .fence_cmpxchg = plan.llvm_major < 21 || sm() < 70,
                     .fence_load_store = plan.llvm_major < 20 || sm() < 70,
                     .fence_intrinsic = plan.llvm_major < 20 ? "llvm.nvvm.membar.sys" : ""};
     plan.backend = {.numbers_calls = true,

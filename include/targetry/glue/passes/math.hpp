@@ -12,50 +12,23 @@ class MathLowering {
  public:
   MathLowering(llvm::Module& module, const Plan& plan) : module_(module), plan_(plan) {}
 
-  /// Returns whether the instruction now calls into the library.
-  bool lower(llvm::Instruction& instruction) {
-    const llvm::StringRef operation = operation_of(instruction);
-    if (operation.empty()) return false;
-    const unsigned type = type_bit(instruction.getOperand(0)->getType());
-    if ((type & (Types::floats & ~Types::wide_floats)) == 0) return false;
-    const bool approximate =
-        llvm::isa<llvm::FPMathOperator>(instruction) && instruction.hasApproxFunc();
+  /// Whether any call into the library has been made.
+  bool needs_library() const { return needs_library_; }
 
+  void lower(llvm::Instruction& instruction) {
+    const llvm::StringRef operation = operation_of(instruction);
+    if (operation.empty()) return;
+    const unsigned type = type_bit(instruction.getOperand(0)->getType());
+    if ((type & (Types::floats & ~Types::wide_floats)) == 0) return;
     llvm::IRBuilder<> builder(&instruction);
     if (llvm::isa<llvm::FPMathOperator>(instruction))
       builder.setFastMathFlags(instruction.getFastMathFlags());
-    const llvm::User::op_range range = llvm::isa<llvm::CallBase>(instruction)
-                                           ? llvm::cast<llvm::CallBase>(instruction).args()
-                                           : instruction.operands();
-    const llvm::SmallVector<llvm::Value*, 2> operands(range.begin(), range.end());
 
-    const std::string_view shortcut =
-        approximate && type == Types::f32 ? approximation(operation) : "";
-    const auto rule_for = [&](llvm::StringRef name) -> const MathRule* {
-      for (const MathRule& rule : plan_.math.rules)
-        if (ref(rule.operation) == name && (rule.types & type) != 0)
-          return approximate && (rule.approximated & type) != 0 ? nullptr : &rule;
-      return nullptr;
-    };
-    llvm::Value* result = nullptr;
-    if (!shortcut.empty()) {
-      result = call_by_lane(builder, shortcut, operands)[0];
-    } else if (operation == "sincos") {
-      result = pair(builder, instruction.getType(),
-                    {call_by_lane(builder, library_name("sin", type), operands)[0],
-                     call_by_lane(builder, library_name("cos", type), operands)[0]});
-    } else if (const MathRule* rule = rule_for(operation)) {
-      const bool has_exponent = instruction.getType()->isStructTy();
-      const Results results =
-          call_by_lane(builder, library_name(rule->function, type), operands,
-                       has_exponent ? instruction.getType()->getStructElementType(1) : nullptr);
-      result = has_exponent ? pair(builder, instruction.getType(), results) : results[0];
-    } else {
-      return false;
-    }
+    llvm::Value* result = from_simpler_operations(builder, operation, instruction);
+    if (result == nullptr) result = from_calls(builder, operation, instruction, type);
+    if (result == nullptr) return;
     instruction.replaceAllUsesWith(result);
     instruction.eraseFromParent();
-    return shortcut.empty();
   }
 
  private:
@@ -73,14 +46,73 @@ class MathLowering {
         .drop_front(llvm::StringRef("llvm.").size());
   }
 
+  /// These need no library, although back ends ask for one.
+  static llvm::Value* from_simpler_operations(llvm::IRBuilder<>& builder, llvm::StringRef operation,
+                                              const llvm::Instruction& instruction) {
+    llvm::Value* x = instruction.getOperand(0);
+    const auto rounded = [&](llvm::Intrinsic::ID how) {
+      return builder.CreateUnaryIntrinsic(how, x);
+    };
+    if (operation == "lrint" || operation == "llrint")
+      return builder.CreateFreeze(
+          builder.CreateFPToSI(rounded(llvm::Intrinsic::rint), instruction.getType()));
+    if (operation == "lround" || operation == "llround")
+      return builder.CreateFreeze(
+          builder.CreateFPToSI(rounded(llvm::Intrinsic::round), instruction.getType()));
+    // Some back ends cannot select these for bfloat. They are exact in float.
+    const bool extreme =
+        (operation == "minnum" || operation == "maxnum") && instruction.hasNoNaNs();
+    if (x->getType()->getScalarType()->isBFloatTy() && (extreme || operation == "canonicalize")) {
+      const auto& call = llvm::cast<llvm::IntrinsicInst>(instruction);
+      llvm::Type* wide = x->getType()->getWithNewType(builder.getFloatTy());
+      llvm::SmallVector<llvm::Value*, 2> operands;
+      for (llvm::Value* operand : call.args())
+        operands.push_back(builder.CreateFPExt(operand, wide));
+      return builder.CreateFPTrunc(builder.CreateIntrinsic(call.getIntrinsicID(), {wide}, operands),
+                                   x->getType());
+    }
+    if (operation != "modf") return nullptr;
+    llvm::Value* whole = rounded(llvm::Intrinsic::trunc);
+    // Infinity is whole, but subtracting it from itself would give NaN.
+    llvm::Value* fraction = builder.CreateSelect(builder.CreateFCmpOEQ(x, whole),
+                                                 llvm::Constant::getNullValue(x->getType()),
+                                                 builder.CreateFSub(x, whole));
+    return pair(builder, instruction.getType(), {builder.CreateCopySign(fraction, x), whole});
+  }
+
+  llvm::Value* from_calls(llvm::IRBuilder<>& builder, llvm::StringRef operation,
+                          llvm::Instruction& instruction, unsigned type) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    const llvm::SmallVector<llvm::Value*, 2> operands(call != nullptr ? call->args()
+                                                                      : instruction.operands());
+    const bool approximate = builder.getFastMathFlags().approxFunc();
+    const auto library = [&](std::string_view function, llvm::Type* exponents = nullptr) {
+      const MathLibrary& math = plan_.math;
+      needs_library_ = true;
+      return call_by_lane(
+          builder,
+          concat(math.prefix, function, type == Types::f64 ? math.f64_suffix : math.f32_suffix),
+          operands, exponents);
+    };
+
+    llvm::Type* result = instruction.getType();
+    if (approximate && type == Types::f32 && !approximation(operation).empty())
+      return call_by_lane(builder, approximation(operation), operands)[0];
+    if (operation == "sincos") return pair(builder, result, {library("sin")[0], library("cos")[0]});
+    if (operation == "sincospi")
+      return pair(builder, result, {library("sinpi")[0], library("cospi")[0]});
+    for (const MathRule& rule : plan_.math.rules) {
+      if (ref(rule.operation) != operation || (rule.types & type) == 0) continue;
+      if (approximate && (rule.approximated & type) != 0) return nullptr;
+      if (!result->isStructTy()) return library(rule.function)[0];
+      return pair(builder, result, library(rule.function, result->getStructElementType(1)));
+    }
+    return nullptr;
+  }
+
   std::string_view approximation(llvm::StringRef operation) const {
     if (operation == "fdiv" && plan_.job.fp.approx_div) return plan_.math.approx_div;
     return operation == "sqrt" && plan_.job.fp.approx_sqrt ? plan_.math.approx_sqrt : "";
-  }
-
-  std::string library_name(std::string_view function, unsigned type) const {
-    return concat(plan_.math.prefix, function,
-                  type == Types::f64 ? plan_.math.f64_suffix : plan_.math.f32_suffix);
   }
 
   static llvm::Value* pair(llvm::IRBuilder<>& builder, llvm::Type* type, const Results& parts) {
@@ -146,21 +178,21 @@ class MathLowering {
 
   llvm::Module& module_;
   const Plan& plan_;
+  bool needs_library_ = false;
 };
 
 /// targetry-math: sends to the device library the math that the back end lacks, or would only
 /// approximate without leave. It runs late, so that the optimizer has seen the intrinsics.
 inline void lower_math(llvm::Module& module, Session& session) {
-  MathLowering lowering(module, session.plan);
   // A library may use more such math, but one that defines a function by itself must not hang us.
   constexpr int most_rounds = 4;
   for (int round = 0; !session.failed(); ++round) {
-    bool needs_library = false;
+    MathLowering lowering(module, session.plan);
     for (llvm::Function& function : module)
       for (llvm::Instruction& instruction :
            llvm::make_early_inc_range(llvm::instructions(function)))
-        needs_library |= lowering.lower(instruction);
-    if (!needs_library) return;
+        lowering.lower(instruction);
+    if (!lowering.needs_library()) return;
     if (round == most_rounds)
       return session.fail("a library defines a math function by the intrinsic that stands for it");
     session.run_passes(

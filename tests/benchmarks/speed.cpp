@@ -1,0 +1,169 @@
+// Compile time against stock LLVM. Above 1, targetry is faster or smaller.
+#include "benchmark.hpp"
+
+#include <targetry/glue/output/tool.hpp>
+
+#include <llvm/Support/FormatVariadic.h>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cmath>
+#include <thread>
+
+namespace bench {
+namespace {
+
+/// Small modules are cheap to repeat, and noisier.
+unsigned rounds_for(const Case& module) { return module.group.ends_with("jit") ? 15 : 3; }
+
+struct Usage {
+  double milliseconds = INFINITY;
+  double peak_kib = INFINITY;
+};
+
+/// Runs in a child of this process, in which LLVM has compiled nothing yet.
+Usage in_new_process(const std::function<void()>& work, unsigned rounds) {
+  Usage best;
+  for (unsigned round = 0; round < rounds; ++round) {
+    const pid_t child = fork();
+    if (child == 0) {
+      work();
+      _exit(0);
+    }
+    rusage usage{};
+    wait4(child, nullptr, 0, &usage);
+    const auto milliseconds = [](timeval time) {
+      return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_usec) / 1e3;
+    };
+    best.milliseconds =
+        std::min(best.milliseconds, milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime));
+    best.peak_kib = std::min(best.peak_kib, static_cast<double>(usage.ru_maxrss));
+  }
+  return best;
+}
+
+/// `functions` kernels, or one, with `steps` loads, operations and branches each.
+std::string synthetic_module(const Case& like, unsigned functions, unsigned steps) {
+  using tg::glue::concat;
+  const tg::Plan plan = like.plan();
+  std::string ir = concat("target triple = \"", plan.triple, "\"\ntarget datalayout = \"",
+                          plan.datalayout, "\"\n");
+  for (unsigned f = 0; f < functions; ++f) {
+    ir += concat("define internal float @h", f,
+                 "(float %a, float %b) {\n%m = fmul float %a, %b\n%s = fadd float %m, ", f,
+                 ".0\nret float %s\n}\n");
+    ir += concat("define ", like.is_ptx() ? "ptx" : "amdgpu", "_kernel void @k", f,
+                 "(ptr addrspace(1) %p, float %x0) {\nbr label %b0\n");
+    for (unsigned i = 0; i < steps; ++i)
+      ir += llvm::formatv(
+          "b{0}:\n%at{0} = getelementptr float, ptr addrspace(1) %p, i32 {0}\n%v{0} = load float, "
+          "ptr addrspace(1) %at{0}\n"
+          "%x{1} = call float @h{2}(float %x{0}, float %v{0})\n%c{0} = fcmp olt float %x{1}, "
+          "%v{0}\n"
+          "br i1 %c{0}, label %s{0}, label %b{1}\ns{0}:\nstore float %x{1}, ptr addrspace(1) "
+          "%at{0}\nbr label %b{1}\n",
+          i, i + 1, f);
+    ir += concat('b', steps, ":\nret void\n}\n");
+  }
+  return ir;
+}
+
+}  // namespace
+
+void speed(const Cases& cases) {
+  tg::Compiler compiler;
+  Table table({"over stock", "over keeping stock"});
+  for (const Case& module : cases) {
+    Stock stock(module, false);
+    Stock keeping(module, true);
+    const auto ms =
+        fastest({[&] { module.compile(compiler, module.code()); },
+                 [&] { stock.compile(module.code()); }, [&] { keeping.compile(module.code()); }},
+                rounds_for(module));
+    table.add(module, {ms[1] / ms[0], ms[2] / ms[0]}, llvm::formatv("{0:f1} ms", ms[0]));
+  }
+}
+
+void images(const Cases& cases) {
+  tg::Compiler compiler;
+  Table table({"with ptxas or ld.lld"});
+  for (const Case& module : cases) {
+    Stock stock(module, false);
+    const auto ms = fastest(
+        {[&] { module.compile(compiler, tg::Emit::image); },
+         [&] {
+           checked(tg::glue::run_image_tool(module.plan(), {}, stock.compile(module.code())));
+         }},
+        2, Clock::wall);
+    table.add(module, {ms[1] / ms[0]}, llvm::formatv("{0:f1} ms", ms[0]));
+  }
+}
+
+void cold(const Cases& cases) {
+  Table table({"first compile", "peak memory"});
+  for (const Case& module : cases) {
+    const Usage ours = in_new_process(
+        [&] {
+          tg::Compiler compiler;
+          module.compile(compiler, module.code());
+        },
+        rounds_for(module));
+    const Usage theirs =
+        in_new_process([&] { Stock(module, false).compile(module.code()); }, rounds_for(module));
+    table.add(module, {theirs.milliseconds / ours.milliseconds, theirs.peak_kib / ours.peak_kib},
+              llvm::formatv("{0:f1} ms, {1:f0} MiB", ours.milliseconds, ours.peak_kib / 1024));
+  }
+}
+
+void threads(const Cases& cases) {
+  const auto compile_all = [&](unsigned count) {
+    tg::Compiler compiler;
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::jthread> workers;
+    while (workers.size() < count)
+      workers.emplace_back([&] {
+        for (std::size_t i = next++; i < cases.size(); i = next++)
+          cases[i].compile(compiler, cases[i].code());
+      });
+  };
+  const auto ms = fastest({[&] { compile_all(1); }, [&] { compile_all(2); }}, 3, Clock::wall);
+  llvm::outs() << llvm::formatv("two threads over one: {0:f2}\n", ms[0] / ms[1]);
+}
+
+void scaling(const Cases& cases) {
+  const tg::glue::PrivateFolder folder({});
+  Table table(
+      {"targetry: 10x time", "stock: 10x time", "targetry: 10x memory", "stock: 10x memory"});
+  for (const bool ptx : {true, false}) {
+    Case module = *llvm::find_if(cases, [&](const Case& other) { return other.is_ptx() == ptx; });
+    module.libraries.clear();
+    module.path = folder.path() + "/module.ll";
+    for (const bool many : {true, false}) {
+      module.name = module.group = module.cpu + (many ? ", more functions" : ", a longer function");
+      std::vector<Usage> usages;
+      for (const unsigned size : {1U, 10U}) {
+        llvm::cantFail(
+            tg::glue::write_file(module.path, many ? synthetic_module(module, 20 * size, 10)
+                                                   : synthetic_module(module, 1, 100 * size)));
+        usages.push_back(in_new_process(
+            [&] {
+              tg::Compiler compiler;
+              module.compile(compiler, module.code());
+            },
+            2));
+        usages.push_back(in_new_process([&] { Stock(module, false).compile(module.code()); }, 2));
+      }
+      table.add(module,
+                {usages[2].milliseconds / usages[0].milliseconds,
+                 usages[3].milliseconds / usages[1].milliseconds,
+                 usages[2].peak_kib / usages[0].peak_kib, usages[3].peak_kib / usages[1].peak_kib},
+                llvm::formatv("{0:f0} ms against {1:f0} ms", usages[2].milliseconds,
+                              usages[3].milliseconds));
+    }
+  }
+}
+
+}  // namespace bench
