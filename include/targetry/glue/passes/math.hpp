@@ -59,10 +59,11 @@ class MathLowering {
     if (operation == "lround" || operation == "llround")
       return builder.CreateFreeze(
           builder.CreateFPToSI(rounded(llvm::Intrinsic::round), instruction.getType()));
-    // Some back ends cannot select these for bfloat. They are exact in float.
-    const bool extreme =
-        (operation == "minnum" || operation == "maxnum") && instruction.hasNoNaNs();
-    if (x->getType()->getScalarType()->isBFloatTy() && (extreme || operation == "canonicalize")) {
+    // Some back ends cannot select these for 16-bit types. They are exact in float.
+    const llvm::Type* lane = x->getType()->getScalarType();
+    const bool extreme = operation.starts_with("min") || operation.starts_with("max");
+    if ((lane->isBFloatTy() && extreme && builder.getFastMathFlags().noNaNs()) ||
+        (lane->is16bitFPTy() && operation == "canonicalize")) {
       const auto& call = llvm::cast<llvm::IntrinsicInst>(instruction);
       llvm::Type* wide = x->getType()->getWithNewType(builder.getFloatTy());
       llvm::SmallVector<llvm::Value*, 2> operands;
