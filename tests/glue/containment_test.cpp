@@ -166,3 +166,30 @@ TEST_CASE("memory stays flat when a tenth of the compiles fail") {
   // A fatal error strands the strings in LLVM's frames. Without the clean-up it is 1 MiB.
   CHECK(growth < 512 * 1024 + count / 10 * 4096);
 }
+
+TEST_CASE("a warm compiler gives the bytes of a new one, whatever it compiled before") {
+  const std::string start = "define void @k(ptr %p) {\n";
+  const std::string modules[] = {
+      std::string(good),
+      start + "store i32 1, ptr %p\nret void }",
+      "@s = internal addrspace(3) global i32 undef\n" + start +
+          "store volatile i32 1, ptr addrspace(3) @s\nret void }",
+      "@g = addrspace(1) global i64 5\n" + start +
+          "store volatile i64 1, ptr addrspace(1) @g\nret void }",
+      start + "call void asm sideeffect \"// ${:uid}\", \"\"()\nret void }",
+      start + "%a = alloca [99 x i64]\nstore volatile ptr %a, ptr %p\nret void }"};
+  for (const tg::Plan& plan :
+       {tg::plan(hopper, tg::linked_llvm()), tg::plan(mi250, tg::linked_llvm())}) {
+    const tg::Options options{
+        .emit = plan.image_tool.reads_assembly ? tg::Emit::assembly : tg::Emit::object,
+        .entries = {"k"}};
+    for (const std::string& last : modules) {
+      const Outcome expected = tg::Compiler().compile(plan, {last, "test.ll"}, options);
+      CHECK(expected.error == "");
+      for (const std::string& earlier : modules) {
+        compile(plan, earlier, options);
+        CHECK(compile(plan, last, options).bytes == expected.bytes);
+      }
+    }
+  }
+}

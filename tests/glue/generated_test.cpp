@@ -165,8 +165,8 @@ tg::Plan native(unsigned level, bool always_inline = false) {
 TEST_CASE("generated programs give the same values at every level, inlined or not, and tuned") {
   tg::Plan as_on_gpus = native(2);
   as_on_gpus.pipeline[tg::Stage::link].add("targetry-convergent,targetry-stack-null");
-  as_on_gpus.pipeline[tg::Stage::optimize] =
-      tg::tuned_gpu_pipeline(LLVM_VERSION_MAJOR, {.vectorize = "slp-vectorizer,vector-combine"});
+  as_on_gpus.pipeline[tg::Stage::optimize] = tg::tuned_gpu_pipeline(
+      LLVM_VERSION_MAJOR, {.vectorize = "targetry-if-16-bit(slp-vectorizer,vector-combine)"});
   as_on_gpus.pipeline[tg::Stage::lower].add("targetry-stack-null,targetry-stack-guard");
   const std::vector<tg::Plan> plans = {native(0, true), native(2), native(2, true), native(3),
                                        as_on_gpus};

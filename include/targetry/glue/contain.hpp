@@ -80,7 +80,8 @@ inline bool contain(Session& session, llvm::LLVMContext& context, llvm::Module* 
   if (!session.failed())
     session.fail("LLVM failed on this input for ", session.plan.name, ": ", failure->reason);
   session.lock = {};
-  if (failure->crashed) std::ignore = session.machine.llvm.release();
+  // NOLINTNEXTLINE(bugprone-unused-raii): it must not be destroyed.
+  if (failure->crashed) new Machine(std::move(session.machine));
   return !failure->crashed;
 }
 

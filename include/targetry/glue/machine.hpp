@@ -79,6 +79,8 @@ struct Machine {
   std::unique_ptr<llvm::TargetMachine> llvm;
   unsigned uses = 0;
   bool reusable = true;
+  /// The passes of its last compile, if they can run again.
+  std::shared_ptr<class CodeGenerator> generator{};
 
   bool has_feature(llvm::StringRef name) const {
     const llvm::SubtargetFeatureKV* feature = back_end->feature(name);

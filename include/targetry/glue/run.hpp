@@ -2,6 +2,7 @@
 
 // Runs pipeline text with LLVM's pass manager.
 
+#include <targetry/glue/passes/conditional.hpp>
 #include <targetry/glue/passes/registry.hpp>
 #include <targetry/glue/support/recovery.hpp>
 
@@ -40,6 +41,7 @@ inline void register_passes(llvm::PassBuilder& builder, Session& session, bool r
         passes.addPass(SessionPass{{}, pass, &session, reports_errors});
         return true;
       });
+  register_conditions(builder);
 }
 
 /// The passes of a pipeline that are not nested in another.

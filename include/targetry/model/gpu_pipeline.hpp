@@ -12,37 +12,41 @@ struct GpuPasses {
   std::string_view last{};
 };
 
-/// The -O1 and -O2 pipeline of the GPU targets: the part of LLVM's that changes GPU code.
+/// The -O1 and -O2 pipeline of the GPU targets: the part of LLVM's that changes GPU code, each
+/// piece on only the functions that can gain from it. docs/performance.md has the evidence.
 constexpr Passes tuned_gpu_pipeline(unsigned llvm_major, const GpuPasses& target) {
   constexpr std::string_view instcombine = "instcombine<no-verify-fixpoint>";
   Passes passes;
-  if (!target.before_inlining.empty())
-    passes.add("function(").text << target.before_inlining << ')';
-  passes.add("globalopt,cgscc(inline,function-attrs,function(sroa,early-cse,simplifycfg")
-          .add(instcombine)
-          .text
-      << "))";
+  if (!target.before_inlining.empty()) passes.nest("function", target.before_inlining);
+  passes.add("globalopt")
+      .nest("cgscc",
+            Passes("inline").nest(
+                "function", Passes().nest("targetry-if-called",
+                                          Passes("sroa,early-cse,simplifycfg").add(instcombine))))
+      .add("globaldce,cgscc(function-attrs)");
 
-  Passes scalar;
-  scalar.add(target.after_inlining)
-          .add("sroa,early-cse<memssa>,simplifycfg<switch-range-to-icmp>")
-          .add(instcombine)
-          .add("reassociate,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch)")
-          .add("loop(indvars,loop-unroll-full),sroa")
-          .add("simplifycfg<forward-switch-cond;switch-range-to-icmp;")
-          .text
-      << (llvm_major >= 22 ? "switch-to-arithmetic;" : "")
-      << "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>";
-  scalar.add(target.vectorize)
-      .add("loop-unroll<O2>,sroa<preserve-cfg>,infer-alignment")
-      .add(instcombine)
-      .add(target.last)
-      .add(
-          "div-rem-pairs,simplifycfg<switch-range-to-icmp;switch-to-lookup;speculate-"
-          "unpredictables>");
-
-  passes.add("globaldce,function(").text << scalar.text << "),globaldce";
-  return passes;
+  Passes merge_blocks("simplifycfg<forward-switch-cond;switch-range-to-icmp;");
+  merge_blocks.text << (llvm_major >= 22 ? "switch-to-arithmetic;" : "")
+                    << "switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>";
+  return passes
+      .nest("function",
+            Passes(target.after_inlining)
+                .add("sroa,early-cse<memssa>,simplifycfg<switch-range-to-icmp>")
+                .nest("targetry-if-loops",
+                      Passes(instcombine)
+                          .add("reassociate,loop-mssa(loop-rotate,licm<allowspeculation>,simple-"
+                               "loop-unswitch)")
+                          .add("loop(indvars,loop-deletion,loop-unroll-full),sroa"))
+                .nest("targetry-if-stack", Passes(instcombine).add("gvn,memcpyopt,dse,sroa"))
+                .add(merge_blocks)
+                .add(target.vectorize)
+                .nest("targetry-if-loops", "loop-unroll<O2>,sroa<preserve-cfg>")
+                .add("reassociate,infer-alignment")
+                .add(instcombine)
+                .add(target.last)
+                .add("div-rem-pairs")
+                .add("simplifycfg<switch-range-to-icmp;switch-to-lookup;speculate-unpredictables>"))
+      .add("globaldce");
 }
 
 }  // namespace targetry

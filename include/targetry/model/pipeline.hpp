@@ -14,9 +14,19 @@ constexpr std::array<std::string_view, 6> names_of(Stage) {
 inline constexpr std::array<Stage, 6> stages = {Stage::adopt,    Stage::link,  Stage::inlining,
                                                 Stage::optimize, Stage::lower, Stage::check};
 
-/// Module passes in the syntax of `opt -passes`.
+/// Passes in the syntax of `opt -passes`.
 struct Passes {
   Text<2047> text;
+
+  constexpr Passes() = default;
+  constexpr explicit Passes(std::string_view passes) : text(passes) {}
+  constexpr operator std::string_view() const { return text; }
+
+  /// Adds `adaptor(passes)`.
+  constexpr Passes& nest(std::string_view adaptor, std::string_view passes) {
+    add(adaptor).text << '(' << passes << ')';
+    return *this;
+  }
 
   constexpr Passes& add(std::string_view passes) {
     if (!passes.empty()) text << (text.length == 0 ? "" : ",") << passes;

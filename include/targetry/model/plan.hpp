@@ -59,6 +59,8 @@ struct Backend {
   bool position_independent = true;
   /// Whether a TargetMachine numbers the calls it lowers, so that reusing it changes the output.
   bool numbers_calls = false;
+  /// Whether the passes that generated one module's code can generate the next.
+  bool reuses_passes = false;
   /// Optional code generation passes to leave out, by their `llc` names.
   std::span<const std::string_view> skipped_passes{};
   ResourceSource resources = ResourceSource::none;
@@ -121,10 +123,10 @@ constexpr void end_pipeline(Plan& plan) {
   const std::string_view debug_info =
       plan.job.debug_info == DebugInfo::keep ? "" : "targetry-debug-info";
   plan.pipeline[Stage::adopt].add("targetry-verify").add(debug_info);
-  plan.pipeline[Stage::link].add("targetry-link");
-  // Cleaning a function once is cheaper than cleaning each inlined copy.
+  // Cleaning a function once is cheaper than cleaning each inlined copy. Libraries need none.
   if (plan.job.opt_level > 0)
-    plan.pipeline[Stage::inlining].add("function(lower-expect,simplifycfg,sroa,early-cse)");
+    plan.pipeline[Stage::link].add("function(lower-expect,simplifycfg,sroa,early-cse)");
+  plan.pipeline[Stage::link].add("targetry-link");
   plan.pipeline[Stage::inlining].add("targetry-inline");
   // Optimization makes some indirect calls direct.
   if (plan.job.always_inline && plan.job.opt_level > 0)

@@ -26,6 +26,25 @@ inline constexpr std::string_view sync_scopes[] = {
 inline constexpr std::string_view mode_features[] = {"cumode", "tgsplit", "precise-memory", "xnack",
                                                      "sramecc"};
 
+// Code generation passes that serve CPUs, or that changed no kernel's size or registers.
+inline constexpr std::string_view idle_passes[] = {"consthoist",
+                                                   "expand-memcmp",
+                                                   "fentry-insert",
+                                                   "machine-sanmd",
+                                                   "mergeicmps",
+                                                   "nary-reassociate",
+                                                   "objc-arc-contract",
+                                                   "partially-inline-libcalls",
+                                                   "replace-with-veclib",
+                                                   "safe-stack",
+                                                   "slsr",
+                                                   "stack-frame-layout",
+                                                   "xray-instrumentation",
+                                                   "machinelicm",
+                                                   "postra-machine-sink",
+                                                   "shrink-wrap",
+                                                   "tailduplication"};
+
 // The back end expands the 16- and 32-bit exponentials and logarithms as well as ocml would.
 inline constexpr unsigned narrow = Types::f16 | Types::f32;
 inline constexpr MathRule math[] = {{"frem", "fmod"},
@@ -159,7 +178,9 @@ struct Gcn {
       plan.kernels.attributes.push_back(
           {"amdgpu-waves-per-eu", Text<63>() << (waves + simds - 1) / simds});
     }
-    plan.backend = {.resources = ResourceSource::code_object_metadata, .image_extension = ".hsaco"};
+    plan.backend = {.reuses_passes = true,
+                    .resources = ResourceSource::code_object_metadata,
+                    .image_extension = ".hsaco"};
     plan.image_tool = {.program = "ld.lld",
                        .from_llvm = true,
                        .arguments = {"-shared", "--no-undefined", "--threads=1"},
@@ -250,13 +271,16 @@ struct Gcn {
                       .after_inlining = "amdgpu-promote-kernel-arguments,infer-address-spaces,"
                                         "amdgpu-lower-kernel-attributes,"
                                         "amdgpu-promote-alloca-to-vector",
-                      .vectorize = "slp-vectorizer,vector-combine",
+                      // Packing 32-bit operations costs as many moves as it saves.
+                      .vectorize = "targetry-if-16-bit(slp-vectorizer,vector-combine)",
                       .last = "infer-address-spaces"});
     optimize = {};
     optimize.add("targetry-stack-null").add(rest.text);
 
     plan.pipeline[Stage::lower].add("targetry-stack-null,targetry-stack-guard,targetry-math");
-    if (tuned) plan.pipeline[Stage::lower].add("amdgpu-attributor");
+    if (!tuned) return;
+    plan.pipeline[Stage::lower].add("amdgpu-attributor");
+    plan.backend.skipped_passes = detail::gcn::idle_passes;
   }
 };
 

@@ -18,6 +18,29 @@ inline constexpr std::string_view reflection[] = {"__nvvm_reflect", "__nvvm_refl
 inline constexpr std::string_view driver_symbols[] = {"vprintf", "malloc", "free", "__assertfail"};
 inline constexpr std::string_view sync_scopes[] = {"singlethread", "block", "cluster", "device"};
 
+// Code generation passes that serve CPUs, or whose work ptxas does over.
+inline constexpr std::string_view idle_passes[] = {"consthoist",
+                                                   "expand-memcmp",
+                                                   "fentry-insert",
+                                                   "machine-sanmd",
+                                                   "mergeicmps",
+                                                   "nary-reassociate",
+                                                   "objc-arc-contract",
+                                                   "partially-inline-libcalls",
+                                                   "replace-with-veclib",
+                                                   "safe-stack",
+                                                   "slsr",
+                                                   "stack-frame-layout",
+                                                   "xray-instrumentation",
+                                                   "early-machinelicm",
+                                                   "early-tailduplication",
+                                                   "machine-cse",
+                                                   "machine-scheduler",
+                                                   "machine-sink",
+                                                   "peephole-opt",
+                                                   "speculative-execution",
+                                                   "stack-slot-coloring"};
+
 inline constexpr unsigned narrow = Types::f16 | Types::f32;
 inline constexpr MathRule math[] = {{"frem", "fmod"},   {"sin", "sin", Types::floats, narrow},
                                     {"tan", "tan"},     {"cos", "cos", Types::floats, narrow},
@@ -133,6 +156,7 @@ struct Ptx {
                     .fence_load_store = plan.llvm_major < 20 || sm() < 70,
                     .fence_intrinsic = plan.llvm_major < 20 ? "llvm.nvvm.membar.sys" : ""};
     plan.backend = {.numbers_calls = true,
+                    .reuses_passes = true,
                     .resources = ResourceSource::assembler_log,
                     .assembly_extension = ".ptx",
                     .image_extension = ".cubin"};
@@ -200,9 +224,11 @@ struct Ptx {
     plan.pipeline[Stage::link].add("targetry-constants,targetry-convergent");
     plan.library_pipeline.add("targetry-constants,targetry-convergent");
     plan.pipeline[Stage::inlining].add("targetry-launch-bounds");
-    if (plan.job.opt_level == 1 || plan.job.opt_level == 2)
+    if (plan.job.opt_level == 1 || plan.job.opt_level == 2) {
       plan.pipeline[Stage::optimize] =
           tuned_gpu_pipeline(plan.llvm_major, {.before_inlining = "nvvm-intr-range"});
+      plan.backend.skipped_passes = detail::ptx::idle_passes;
+    }
     plan.pipeline[Stage::lower].add("targetry-math,targetry-atomic-fences,targetry-plain-names");
     if (plan.job.opt_level > 0) plan.pipeline[Stage::lower].add("targetry-line-directives");
     if (has(70, {7, 7})) plan.pipeline[Stage::lower].add("targetry-grid-constants");

@@ -22,7 +22,9 @@ inline bool is_forwarder(const llvm::Function& function) {
 inline void hint_library(llvm::Module& module, Session&) {
   constexpr unsigned small = 32;
   for (llvm::Function& function : module) {
-    if (function.isDeclaration() || author_forbids_inlining(function)) continue;
+    if (function.isDeclaration()) continue;
+    function.addFnAttr(prepared_attribute);
+    if (author_forbids_inlining(function)) continue;
     if (is_forwarder(function)) {
       drop_unoptimized_marks(function);
       function.addFnAttr(llvm::Attribute::AlwaysInline);

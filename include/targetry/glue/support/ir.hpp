@@ -19,6 +19,9 @@ inline constexpr llvm::StringLiteral launcher_attribute = "targetry-launcher";
 /// On a function that asked for features that the chip lacks. Its value lists them.
 inline constexpr llvm::StringLiteral missing_features_attribute = "targetry-missing-features";
 
+/// On a library function, which arrives optimized.
+inline constexpr llvm::StringLiteral prepared_attribute = "targetry-prepared";
+
 inline bool is_kernel(const llvm::Function& function) {
   return function.hasFnAttribute(ref(attribute::kernel));
 }

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <targetry/glue/session.hpp>
+#include <targetry/glue/support/ir.hpp>
+#include <targetry/glue/support/recovery.hpp>
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/PassInfo.h>
+#include <llvm/PassRegistry.h>
+
+namespace targetry::glue {
+
+/// A back end's passes, less those that the plan skips. LLVM's only other way is global options.
+class CodegenPasses final : public llvm::legacy::PassManager {
+ public:
+  explicit CodegenPasses(std::span<const std::string_view> skipped) {
+    for (const llvm::StringRef name : skipped)
+      if (const llvm::PassInfo* info = llvm::PassRegistry::getPassRegistry()->getPassInfo(name))
+        skipped_.insert(info->getTypeInfo());
+  }
+
+  void add(llvm::Pass* pass) override {
+    if (skipped_.contains(pass->getPassID()))
+      delete pass;
+    else
+      PassManager::add(pass);
+  }
+
+ private:
+  llvm::SmallPtrSet<const void*, 32> skipped_;
+};
+
+/// Those passes and the buffer that they write to.
+class CodeGenerator {
+ public:
+  CodeGenerator(llvm::TargetMachine& machine, const Backend& backend, llvm::CodeGenFileType type)
+      : skipped_(llvm::join(backend.skipped_passes, ",")), passes_(backend.skipped_passes) {
+    passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+    works_ = !machine.addPassesToEmitFile(passes_, stream_, nullptr, type);
+  }
+
+  bool works() const { return works_; }
+  bool suits(const Backend& backend) const {
+    return skipped_ == llvm::join(backend.skipped_passes, ",");
+  }
+
+  std::string run(llvm::Module& module) {
+    passes_.run(module);
+    return std::string(std::exchange(code_, {}));
+  }
+
+ private:
+  std::string skipped_;
+  llvm::SmallString<0> code_;
+  llvm::raw_svector_ostream stream_{code_};
+  CodegenPasses passes_;
+  bool works_ = false;
+};
+
+/// Debug info and inline assembly leave state in the passes that a later module would inherit.
+/// So do shared variables in NVPTX's printer, which remembers the function of each.
+inline bool leaves_passes_clean(llvm::Module& module, const Plan& plan) {
+  const auto is_shared = [&](const llvm::GlobalVariable& variable) {
+    return variable.getAddressSpace() == plan.spaces.shared;
+  };
+  if (plan.image_tool.reads_assembly && llvm::any_of(module.globals(), is_shared)) return false;
+  const auto is_assembly = [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    return call != nullptr && call->isInlineAsm();
+  };
+  return module.debug_compile_units().empty() && module.getModuleInlineAsm().empty() &&
+         llvm::none_of(module, [&](llvm::Function& f) {
+           return llvm::any_of(llvm::instructions(f), is_assembly);
+         });
+}
+
+/// Setting up a back end's passes takes a tenth of a small kernel's time, so they are kept.
+inline std::string run_back_end(llvm::Module& module, Session& session,
+                                llvm::CodeGenFileType type) {
+  const Backend& backend = session.plan.backend;
+  const bool usual_form =
+      (type == llvm::CodeGenFileType::AssemblyFile) == session.plan.image_tool.reads_assembly;
+  const bool keeps =
+      backend.reuses_passes && usual_form && leaves_passes_clean(module, session.plan);
+  std::shared_ptr<CodeGenerator> generator = keeps ? std::move(session.machine.generator) : nullptr;
+  const OnFatalError discard([&] { generator.reset(); });
+  if (!generator || !generator->suits(backend))
+    generator = std::make_shared<CodeGenerator>(*session.machine.llvm, backend, type);
+  if (!generator->works()) {
+    session.fail("the back end for ", session.plan.name, " cannot write this kind of output");
+    return {};
+  }
+  std::string code = generator->run(module);
+  if (keeps) session.machine.generator = std::move(generator);
+  return code;
+}
+
+}  // namespace targetry::glue
