@@ -20,7 +20,7 @@ struct TargetList {
   using with = TargetList<T..., More...>;
 };
 
-using BuiltinTargets = TargetList<Ptx, Gcn, Native, Custom>;
+using BuiltinTargets = TargetList<Ptx, Gcn, Spirv, Metal, Bpf, Native, Custom>;
 using AnyJob = BuiltinTargets::AnyJob;
 
 /// Calls `visit` with a default target of each kind that `Any` can hold.

@@ -12,7 +12,10 @@
 #include <targetry/model/slug.hpp>
 #include <targetry/reflect/diff.hpp>
 #include <targetry/reflect/hash.hpp>
+#include <targetry/targets/bpf.hpp>
 #include <targetry/targets/custom.hpp>
 #include <targetry/targets/gcn.hpp>
+#include <targetry/targets/metal.hpp>
 #include <targetry/targets/native.hpp>
 #include <targetry/targets/ptx.hpp>
+#include <targetry/targets/spirv.hpp>

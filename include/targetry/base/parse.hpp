@@ -18,6 +18,13 @@ constexpr std::string_view take_until(std::string_view& text, char separator) {
   return head;
 }
 
+/// Whether a list with commas holds the name.
+constexpr bool is_listed(std::string_view list, std::string_view name) {
+  while (!list.empty())
+    if (take_until(list, ',') == name) return true;
+  return false;
+}
+
 constexpr bool take_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());

@@ -64,6 +64,7 @@ class InliningPolicy {
  private:
   bool has_features_of(const llvm::Function& caller, const llvm::Function& callee) const {
     return attribute_text(caller, "target-features") == attribute_text(callee, "target-features") ||
+           session_.machine.llvm == nullptr ||
            session_.machine.llvm->getTargetTransformInfo(caller).areInlineCompatible(&caller,
                                                                                      &callee);
   }

@@ -2,11 +2,13 @@
 
 #include <targetry/base/nearest.hpp>
 #include <targetry/glue/support/errors.hpp>
+#include <targetry/glue/support/recovery.hpp>
 #include <targetry/glue/support/versions.hpp>
 #include <targetry/model/plan.hpp>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -53,6 +55,7 @@ class BackEnd {
     };
     if (!plan.cpu.empty() && !has_cpu(ref(plan.cpu)))
       return unknown("CPU", ref(plan.cpu), subtargets_->getAllProcessorDescriptions());
+    if (!plan.backend.features_option.empty()) return llvm::Error::success();
     for (const llvm::StringRef wanted : llvm::split(ref(plan.features), ','))
       if (!wanted.empty() && feature(wanted.drop_front()) == nullptr)
         return unknown("feature", wanted.drop_front(), subtargets_->getAllProcessorFeatures());
@@ -72,18 +75,51 @@ class BackEnd {
   std::unique_ptr<llvm::MCSubtargetInfo> subtargets_;
 };
 
-/// A TargetMachine, which one compile at a time may use.
+/// Held while a back end that keeps state is at work.
+inline std::mutex stateful_back_end_mutex;
+
+/// Gives one of LLVM's global options a value for as long as this object lives.
+class TemporaryOption {
+ public:
+  TemporaryOption() = default;
+  TemporaryOption(const TemporaryOption&) = delete;
+  TemporaryOption& operator=(const TemporaryOption&) = delete;
+  ~TemporaryOption() {
+    if (changed_ != nullptr) changed_->reset();
+  }
+
+  llvm::Error set(llvm::StringRef name, llvm::StringRef value) {
+    lock_ = std::unique_lock(stateful_back_end_mutex);
+    llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name);
+    if (option == nullptr) return error("LLVM " LLVM_VERSION_STRING " has no option --", name);
+    // LLVM offers no way to read the host's value, and so none to put it back.
+    if (option->getNumOccurrences() != 0)
+      return error("this program has set LLVM's option --", name,
+                   ", which would override the target; put its value in the target instead");
+    if (value.empty()) return llvm::Error::success();
+    changed_ = option;
+    if (option->addOccurrence(0, name, value)) return error("LLVM refuses --", name, '=', value);
+    return llvm::Error::success();
+  }
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+  llvm::cl::Option* changed_ = nullptr;
+};
+
+/// A TargetMachine, which one compile at a time may use. Empty if the target has no back end.
 struct Machine {
-  std::string key;
+  std::string key{};
   const BackEnd* back_end = nullptr;
-  std::unique_ptr<llvm::TargetMachine> llvm;
+  std::unique_ptr<llvm::TargetMachine> llvm{};
   unsigned uses = 0;
   bool reusable = true;
   /// The passes of its last compile, if they can run again.
   std::shared_ptr<class CodeGenerator> generator{};
 
   bool has_feature(llvm::StringRef name) const {
-    const llvm::SubtargetFeatureKV* feature = back_end->feature(name);
+    const llvm::SubtargetFeatureKV* feature =
+        back_end != nullptr ? back_end->feature(name) : nullptr;
     return feature != nullptr && llvm->getMCSubtargetInfo()->hasFeature(feature->Value);
   }
 };
@@ -92,6 +128,7 @@ struct Machine {
 class MachinePool {
  public:
   llvm::Expected<Machine> take(const Plan& plan) {
+    if (!plan.backend.exists) return Machine{};
     std::string key =
         concat(plan.triple, ' ', plan.cpu, ' ', plan.features, ' ', plan.abi, ' ', plan.datalayout,
                ' ', plan.job.opt_level, plan.backend.position_independent);
@@ -126,11 +163,16 @@ class MachinePool {
                    "; link one that was built with it");
     if (llvm::Error failure = back_end->check(plan)) return failure;
 
+    llvm::StringRef features = ref(plan.features);
+    const Guarded option(std::make_unique<TemporaryOption>());
+    if (const llvm::StringRef name = ref(plan.backend.features_option); !name.empty())
+      if (llvm::Error failure = option->set(name, std::exchange(features, ""))) return failure;
+
     llvm::TargetOptions options;
     options.MCOptions.ABIName = plan.abi;
     options.UseInitArray = true;
     std::unique_ptr<llvm::TargetMachine> machine(back_end->target().createTargetMachine(
-        triple_argument(ref(plan.triple)), ref(plan.cpu), ref(plan.features), options,
+        triple_argument(ref(plan.triple)), ref(plan.cpu), features, options,
         plan.backend.position_independent ? llvm::Reloc::PIC_ : llvm::Reloc::Static, std::nullopt,
         static_cast<llvm::CodeGenOptLevel>(plan.job.opt_level)));
     if (const llvm::DataLayout real = machine->createDataLayout();
@@ -138,7 +180,7 @@ class MachinePool {
       return error("the datalayout of ", plan.name, " is \"", plan.datalayout,
                    "\", but LLVM " LLVM_VERSION_STRING " uses \"", real.getStringRepresentation(),
                    '"');
-    return Machine{std::move(key), back_end, std::move(machine)};
+    return Machine{std::move(key), back_end, std::move(machine), 0, !plan.backend.keeps_state};
   }
 
   std::mutex mutex_;

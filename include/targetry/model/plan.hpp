@@ -44,6 +44,8 @@ struct KernelRules {
   /// Follows a kernel's symbol in the name of what the loader looks up.
   std::string_view descriptor_suffix{};
   List<Attribute, 8> attributes{};
+  /// For `targetry-program-sections`: where kernels go that name no section.
+  Text<127> section{};
 };
 
 /// Atomics whose ordering the back end drops, so that `targetry-atomic-fences` has to keep it.
@@ -56,6 +58,14 @@ struct AtomicRules {
 };
 
 struct Backend {
+  /// Without one there is no TargetMachine: assembly is IR, and an object is bitcode.
+  bool exists = true;
+  /// The global option that takes the plan's features, where the TargetMachine does not.
+  std::string_view features_option{};
+  /// Whether it keeps state in globals and in its TargetMachine, so that compiles cannot share it.
+  bool keeps_state = false;
+  /// A program that must accept the object file, if it is installed.
+  std::string_view validator{};
   bool position_independent = true;
   /// Whether a TargetMachine numbers the calls it lowers, so that reusing it changes the output.
   bool numbers_calls = false;
@@ -68,8 +78,16 @@ struct Backend {
   std::string_view image_extension = ".o";
 };
 
+/// What `targetry-air-kernels` writes into a module.
+struct AirVersions {
+  Version macos{};
+  Version air{};
+  Version language{};
+};
+
 /// All that the glue needs to know about a job, as plain data. A target fills in what is particular
-/// to it in its optional member `configure(Plan&)`.
+/// to it in its optional member `configure(Plan&)`. With `auto&`, only its callers pay to compile
+/// it.
 struct Plan {
   /// Unless empty, nothing else here is meaningful, and the compiler refuses the plan.
   Problems problems{};
@@ -80,6 +98,8 @@ struct Plan {
 
   CpuText name{};  ///< What messages call the target.
   TripleText triple{};
+  /// Another architecture whose modules mean the same.
+  std::string_view sibling_arch{};
   CpuText cpu{};
   FeatureText features{};
   Text<31> abi{};
@@ -91,6 +111,8 @@ struct Plan {
   List<ModuleFlag, 8> module_flags{};
   AtomicRules atomics{};
   Rules rules{};
+  Text<127> license{};
+  AirVersions air{};
 
   Installation installation{};
   std::span<const DeviceLibrary> libraries{};
@@ -147,8 +169,8 @@ constexpr bool overflowed(const Plan& plan) {
          plan.datalayout.overflowed() || plan.function_attributes.overflowed() ||
          plan.kernels.attributes.overflowed() || plan.module_flags.overflowed() ||
          plan.library_constants.overflowed() || plan.rules.intrinsics.overflowed() ||
-         plan.image_tool.arguments.overflowed() || plan.library_pipeline.text.overflowed() ||
-         plan.pipeline.text().overflowed();
+         plan.rules.instructions.overflowed() || plan.image_tool.arguments.overflowed() ||
+         plan.library_pipeline.text.overflowed() || plan.pipeline.text().overflowed();
 }
 
 }  // namespace detail

@@ -14,10 +14,10 @@ struct Types {
   static constexpr unsigned floats = f16 | bf16 | f32 | f64 | wide_floats;
 };
 
-/// Intrinsics that some chips of a target lack.
+/// Intrinsics, or instructions, that some chips of a target lack.
 struct IntrinsicRule {
   std::string_view prefix{};
-  std::string_view needs{};  ///< Completes "... needs".
+  std::string_view needs{};  ///< Completes "... needs"; for an instruction, the way out.
   /// The LLVM feature that makes them legal. Empty: they are illegal under this plan.
   std::string_view feature{};
 };
@@ -34,25 +34,39 @@ struct Rules {
   /// A family of intrinsics, such as "r600", that the back end takes besides the triple's own.
   std::string_view more_intrinsics{};
   List<IntrinsicRule, 32> intrinsics{};
+  /// The intrinsics of no target that it takes, without "llvm." and with commas. Empty: all.
+  std::string_view generic_intrinsics{};
+  /// By opcode, or "inline assembly", "atomic load", "atomic store", "atomicrmw OPERATION".
+  List<IntrinsicRule, 32> instructions{};
 
   /// Whether a linker or loader resolves symbols later. If not, only `runtime_symbols` may be.
   bool undefined_symbols = true;
   std::span<const std::string_view> runtime_symbols{};
+  std::span<const std::string_view> runtime_prefixes{};
+  std::span<const std::string_view> runtime_sections{};
 
   /// `Types` with which the target cannot compute.
   unsigned missing_types = 0;
   /// Whether it can still load, store and select such values.
   bool moves_missing_types = true;
+  /// Whether it has integers and vectors of any size, and booleans in memory.
+  bool odd_types = true;
   unsigned min_atomic_bits = 8;
   unsigned max_atomic_bits = ~0U;
   /// Named synchronization scopes. Empty: not checked.
   std::span<const std::string_view> sync_scopes{};
 
+  /// Whether variables may lie outside constant and shared memory.
+  bool global_variables = true;
+  /// Whether an undefined shared variable is memory that a launch sizes.
+  bool declared_shared_memory = true;
   bool thread_locals = true;
   bool constructors = true;
   bool exceptions = true;
   bool dynamic_stack = true;
   bool indirect_calls = true;
+  /// Whether a constant number can be called even without indirect calls, as BPF helpers are.
+  bool calls_by_number = false;
   bool recursion = true;
   bool variadic_functions = true;
   /// Whether pointers can be cast between two spaces of which neither is the generic one.

@@ -50,6 +50,8 @@ struct MathLibrary {
   /// Intrinsics for the job's `approx_div` and `approx_sqrt`, where flags do not select them.
   std::string_view approx_div{};
   std::string_view approx_sqrt{};
+  /// Whether a function's length precedes it, as in C++ symbols.
+  bool mangles = false;
 };
 
 /// The program that turns the back end's output into what a loader takes.
@@ -63,6 +65,8 @@ struct ImageTool {
   /// They precede "INPUT -o OUTPUT".
   List<Text<63>, 8> arguments{};
   std::string_view advice{};
+  /// If not, it only judges its input, and gets no "-o OUTPUT".
+  bool writes_output = true;
 };
 
 /// Where registers, spills and scratch can be read.

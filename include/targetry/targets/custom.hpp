@@ -79,7 +79,7 @@ struct Custom {
             << "datalayout lists LLVM " << datalayout[i].llvm << " twice or out of order";
   }
 
-  constexpr void configure(Plan& plan) const {
+  constexpr void configure(auto& plan) const {
     constexpr unsigned conventions[] = {calling_convention::c, calling_convention::ptx_kernel,
                                         calling_convention::spir_kernel,
                                         calling_convention::amdgpu_kernel};

@@ -166,7 +166,7 @@ struct Gcn {
                                           << " or later, got " << code_object_version;
   }
 
-  constexpr void configure(Plan& plan) const {
+  constexpr void configure(auto& plan) const {
     plan.cpu = arch;
     plan.spaces = {.global = 1, .constant = 4, .shared = 3, .all_ones_null = {2, 3, 5}};
     plan.kernels = {calling_convention::amdgpu_kernel, false, KernelRules::Bounds::amdgpu, ".kd"};
@@ -214,7 +214,7 @@ struct Gcn {
   }
 
   /// The code, the module flag and the device libraries must agree on these.
-  constexpr void configure_modes(Plan& plan) const {
+  constexpr void configure_modes(auto& plan) const {
     const FloatPolicy& fp = plan.job.fp;
     plan.features << "+wavefrontsize" << wave_size;
     if (xnack != Mode::any) plan.features << ',' << sign(xnack) << "xnack";
@@ -234,8 +234,8 @@ struct Gcn {
     plan.math = {"__ocml_", "_f32", "_f64", detail::gcn::math};
   }
 
-  constexpr void configure_rules(Plan& plan) const {
-    Rules& rules = plan.rules = Rules::for_device();
+  constexpr void configure_rules(auto& plan) const {
+    auto& rules = plan.rules = Rules::for_device();
     rules.castable_spaces = {1, 4, 6, 7, 8, 9};  // All are views of global memory.
     rules.intrinsics = {{"llvm.amdgcn.mfma.", "a CDNA chip (gfx908 or later)", "mai-insts"},
                         {"llvm.amdgcn.smfmac.", "gfx942 or a later CDNA chip", "gfx940-insts"},
@@ -253,7 +253,7 @@ struct Gcn {
     rules.max_shared_bytes = std::uint64_t{chip().shared_kib} * 1024;
   }
 
-  constexpr void configure_pipeline(Plan& plan) const {
+  constexpr void configure_pipeline(auto& plan) const {
     constexpr std::string_view on_all_code =
         "targetry-constants,targetry-convergent,targetry-stack-null";
     plan.pipeline[Stage::adopt].add("targetry-byref-arguments,targetry-stack-space");

@@ -113,7 +113,7 @@ struct Native {
     detail::check_feature_list(problems, features);
   }
 
-  constexpr void configure(Plan& plan) const {
+  constexpr void configure(auto& plan) const {
     const NativePlatform row = traits();
     plan.cpu = cpu;
     plan.features << row.features << (row.features.empty() || features.empty() ? "" : ",")

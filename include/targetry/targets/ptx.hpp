@@ -142,7 +142,7 @@ struct Ptx {
                                   << " or later, got " << llvm.major;
   }
 
-  constexpr void configure(Plan& plan) const {
+  constexpr void configure(auto& plan) const {
     plan.cpu = arch;
     if (ptx_version) plan.features << "+ptx" << ptx_version.major << ptx_version.minor;
     plan.spaces = {.global = 1, .constant = 4, .shared = 3};
@@ -178,7 +178,7 @@ struct Ptx {
     return sm() >= least_sm && (!ptx_version || ptx_version >= least_ptx);
   }
 
-  constexpr void configure_libraries(Plan& plan) const {
+  constexpr void configure_libraries(auto& plan) const {
     const FloatPolicy& fp = plan.job.fp;
     plan.installation = {detail::ptx::variables, "ptxas", detail::ptx::roots};
     plan.libraries = detail::ptx::libraries;
@@ -197,8 +197,8 @@ struct Ptx {
                  fp.flush_denormals ? "llvm.nvvm.sqrt.approx.ftz.f" : "llvm.nvvm.sqrt.approx.f"};
   }
 
-  constexpr void configure_rules(Plan& plan) const {
-    Rules& rules = plan.rules = Rules::for_device();
+  constexpr void configure_rules(auto& plan) const {
+    auto& rules = plan.rules = Rules::for_device();
     const bool specific = arch.view().ends_with('a');
     const bool family = specific || arch.view().ends_with('f');
     for (const auto& [prefix, least_sm, least_ptx, needs] : detail::ptx::intrinsic_families)
@@ -220,7 +220,7 @@ struct Ptx {
     rules.max_kernel_argument_bytes = has(70, {8, 1}) ? 32764 : 4096;
   }
 
-  constexpr void configure_pipeline(Plan& plan) const {
+  constexpr void configure_pipeline(auto& plan) const {
     plan.pipeline[Stage::link].add("targetry-constants,targetry-convergent");
     plan.library_pipeline.add("targetry-constants,targetry-convergent");
     plan.pipeline[Stage::inlining].add("targetry-launch-bounds");

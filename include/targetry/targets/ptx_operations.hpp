@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 namespace targetry::detail::ptx {
 
-inline constexpr std::string_view operations = R"(
+inline constexpr char operations[] = R"(
 define internal i32 @pick(i32 %dimension, i32 %x, i32 %y, i32 %z) alwaysinline {
   %is_x = icmp eq i32 %dimension, 0
   %is_y = icmp eq i32 %dimension, 1

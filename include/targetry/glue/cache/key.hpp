@@ -54,7 +54,7 @@ inline std::string cache_key(Session& session, llvm::MemoryBufferRef input,
     write(static_cast<std::uint64_t>(extension.after), extension.passes);
 
   if (needs_image_tool(plan, emit_form)) {
-    const auto tool = llvm::expectedToOptional(find_tool(plan, session.settings));
+    const auto tool = llvm::expectedToOptional(find_tool(plan.image_tool, plan, session.settings));
     if (!tool) return {};
     write(*tool, file_stamp(*tool));
     for (const auto& argument : plan.image_tool.arguments) text(argument);

@@ -4,6 +4,7 @@
 
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/locations.hpp>
+#include <targetry/glue/support/odd_types.hpp>
 #include <targetry/glue/support/types.hpp>
 
 #include <llvm/IR/InstVisitor.h>
@@ -20,6 +21,8 @@ class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
 
   void check(llvm::Instruction& instruction) {
     if (rules_.missing_types != 0) check_types(instruction);
+    if (!rules_.odd_types) check_odd_types(instruction);
+    if (!rules_.instructions.empty()) check_operation(instruction);
     if (!rules_.casts_between_spaces) check_casts(instruction, instruction);
     if (instruction.isAtomic()) check_atomic(instruction);
     if (!rules_.exceptions &&
@@ -36,7 +39,10 @@ class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
   void visitCallBase(llvm::CallBase& call) {
     if (call.isInlineAsm()) return;
     const llvm::Function* callee = named_callee(call);
-    if (callee == nullptr && !rules_.indirect_calls)
+    const auto* number = llvm::dyn_cast<llvm::ConstantExpr>(call.getCalledOperand());
+    const bool is_helper = rules_.calls_by_number && number != nullptr &&
+                           llvm::isa<llvm::ConstantInt>(number->getOperand(0));
+    if (callee == nullptr && !is_helper && !rules_.indirect_calls)
       refuse(call, "an indirect call", "call the function by name");
     if (callee != nullptr && callee->isIntrinsic()) return;
     if (call.getFunctionType()->isVarArg() && !rules_.variadic_functions)
@@ -73,6 +79,35 @@ class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
     };
     check_type(instruction.getType());
     for (const llvm::Value* operand : instruction.operands()) check_type(operand->getType());
+  }
+
+  void check_odd_types(const llvm::Instruction& instruction) {
+    const llvm::Type* type = find_type(instruction, is_odd);
+    if (const llvm::Type* stored = laid_out_type(instruction);
+        stored != nullptr && is_odd_in_memory(stored))
+      type = stored;
+    if (type != nullptr && (type_bit(type) & rules_.missing_types) == 0)
+      refuse(instruction,
+             concat("the type ", *type, " in this '", instruction.getOpcodeName(), '\''),
+             plain_types_advice);
+  }
+
+  static std::string operation_of(const llvm::Instruction& instruction) {
+    const llvm::StringRef opcode = instruction.getOpcodeName();
+    if (const auto* rmw = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction))
+      return concat(opcode, ' ', llvm::AtomicRMWInst::getOperationName(rmw->getOperation()));
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+        call != nullptr && call->isInlineAsm())
+      return "inline assembly";
+    const bool is_access = llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction);
+    return concat(is_access && instruction.isAtomic() ? "atomic " : "", opcode);
+  }
+
+  void check_operation(const llvm::Instruction& instruction) {
+    const std::string operation = operation_of(instruction);
+    for (const IntrinsicRule& rule : rules_.instructions)
+      if (operation.starts_with(rule.prefix))
+        refuse(instruction, concat('\'', operation, '\''), rule.needs);
   }
 
   void check_casts(const llvm::User& user, const llvm::Instruction& at) {

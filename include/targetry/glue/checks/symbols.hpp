@@ -5,8 +5,15 @@
 #include <targetry/glue/libraries/prepare.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/locations.hpp>
+#include <targetry/glue/support/odd_types.hpp>
 
 namespace targetry::glue {
+
+inline bool takes_intrinsic(const Rules& rules, llvm::Intrinsic::ID id) {
+  return rules.generic_intrinsics.empty() ||
+         detail::is_listed(rules.generic_intrinsics,
+                           llvm::Intrinsic::getBaseName(id).split('.').second);
+}
 
 inline void check_intrinsic(const llvm::Function& intrinsic, Session& session) {
   const Plan& plan = session.plan;
@@ -14,7 +21,12 @@ inline void check_intrinsic(const llvm::Function& intrinsic, Session& session) {
   if (intrinsic.getIntrinsicID() == llvm::Intrinsic::not_intrinsic)
     return session.fail(where_used(intrinsic), name,
                         " is no intrinsic of LLVM " LLVM_VERSION_STRING "; check its spelling");
-  if (!intrinsic.isTargetIntrinsic()) return;
+  if (!intrinsic.isTargetIntrinsic()) {
+    if (!takes_intrinsic(plan.rules, intrinsic.getIntrinsicID()))
+      session.fail(where_used(intrinsic), name, " is not available on ", plan.name,
+                   "; write it with simpler operations");
+    return;
+  }
   const llvm::StringRef own =
       llvm::Triple::getArchTypePrefix(llvm::Triple(ref(plan.triple)).getArch());
   if (name.split('.').second.split('.').first != own &&
@@ -28,14 +40,22 @@ inline void check_intrinsic(const llvm::Function& intrinsic, Session& session) {
                           "; it needs ", rule.needs);
 }
 
+inline bool is_supplied_at_run_time(const llvm::GlobalValue& global, const Rules& rules) {
+  const std::string_view name = global.getName();
+  const auto is_prefix = [&](std::string_view prefix) { return name.starts_with(prefix); };
+  return rules.undefined_symbols || llvm::is_contained(rules.runtime_symbols, name) ||
+         llvm::is_contained(rules.runtime_sections, std::string_view(global.getSection())) ||
+         llvm::any_of(rules.runtime_prefixes, is_prefix);
+}
+
 inline void check_undefined(const llvm::GlobalValue& global, Session& session) {
   const Plan& plan = session.plan;
   const llvm::StringRef name = global.getName();
   if (name.starts_with(operation_prefix))
     return session.fail(where_used(global), plan.name, " has no portable operation '", name, '\'');
   // Dynamic shared memory is declared, and sized at launch.
-  if (plan.rules.undefined_symbols || global.getAddressSpace() == plan.spaces.shared ||
-      llvm::is_contained(plan.rules.runtime_symbols, std::string_view(name)))
+  if (is_supplied_at_run_time(global, plan.rules) ||
+      (global.getAddressSpace() == plan.spaces.shared && plan.rules.declared_shared_memory))
     return;
   std::string advice = "define it, or link a library that does (--link)";
   LibrarySet* libraries = LibrarySet::of(session);
@@ -55,6 +75,14 @@ inline void check_variable(const llvm::GlobalVariable& variable, Session& sessio
     session.fail(where_used(variable), "the thread_local variable ", readable_name(variable),
                  " is not supported on ", plan.name,
                  "; use a local variable, or an array indexed by thread");
+  const unsigned space = variable.getAddressSpace();
+  if (!plan.rules.global_variables && space != plan.spaces.constant &&
+      space != plan.spaces.shared && !name.starts_with("llvm."))
+    session.fail(where_used(variable), "the global variable ", readable_name(variable),
+                 " is not supported on ", plan.name, "; make it a constant, or pass a buffer");
+  if (llvm::Type* type = variable.getValueType(); !plan.rules.odd_types && is_odd_in_memory(type))
+    session.fail(where_used(variable), "the variable ", readable_name(variable), " has the type ",
+                 *type, ", which ", plan.name, " cannot store; ", plain_types_advice);
   if (!variable.hasInitializer()) return;
   const llvm::Constant* initializer = variable.getInitializer();
   if (variable.getAddressSpace() == plan.spaces.shared && !llvm::isa<llvm::UndefValue>(initializer))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <targetry/glue/output/generator.hpp>
+#include <targetry/glue/output/spirv_binary.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/ir.hpp>
 #include <targetry/glue/support/recovery.hpp>
@@ -11,6 +12,7 @@ namespace targetry::glue {
 
 /// The back end can drop a function, or call a runtime that is not there, without a word.
 inline void confirm_output(const llvm::Module& module, llvm::StringRef code, Session& session) {
+  if (is_spirv(code)) return confirm_spirv(module, code, session);
   const Plan& plan = session.plan;
   auto object = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile({code, ""}));
   llvm::StringSet<> defined;
@@ -42,7 +44,9 @@ inline std::string generate_code(llvm::Module& module, Session& session,
   if (backend.numbers_calls)
     for (llvm::Function& function : module)
       reusable &= llvm::none_of(llvm::instructions(function), as_real_call);
+  if (backend.keeps_state) session.lock = std::unique_lock(stateful_back_end_mutex);
   std::string code = run_back_end(module, session, type);
+  session.lock = {};
   if (session.failed()) return {};
   session.machine.reusable = reusable;
   confirm_output(module, code, session);

@@ -16,6 +16,28 @@ inline bool needs_image_tool(const Plan& plan, Emit form) {
          (form == Emit::image || (form == Emit::object && tool.reads_assembly) || measures);
 }
 
+inline void validate(llvm::StringRef code, Session& session) {
+  const Plan& plan = session.plan;
+  const ImageTool validator{.program = plan.backend.validator, .writes_output = false};
+  if (validator.program.empty() ||
+      !llvm::expectedToOptional(find_tool(validator, plan, session.settings)))
+    return;
+  if (llvm::Error failure = run_tool(validator, plan, session.settings, code).takeError())
+    session.fail("LLVM " LLVM_VERSION_STRING " made invalid code for ", plan.name,
+                 "; try another opt_level or LLVM, or turn off the target's validate if the "
+                 "validator is too old. ",
+                 llvm::toString(std::move(failure)));
+}
+
+inline std::string code_of(llvm::Module& module, Session& session, bool assembly) {
+  if (!session.plan.backend.exists) return assembly ? concat(module) : to_bitcode(module);
+  std::string code = generate_code(
+      module, session,
+      assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+  if (!assembly && !session.failed()) validate(code, session);
+  return code;
+}
+
 /// Fills in the artifact's bytes, and the resources that come to light on the way.
 inline void emit(llvm::Module& module, Session& session) {
   if (session.failed()) return;
@@ -27,15 +49,13 @@ inline void emit(llvm::Module& module, Session& session) {
   const bool wants_code = form != Emit::ir && form != Emit::bitcode;
   if (!wants_code && plan.job.budget == Budget{}) return;
 
-  const bool assembly = form == Emit::assembly || plan.image_tool.reads_assembly;
-  std::string code = generate_code(
-      module, session,
-      assembly ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile);
+  std::string code =
+      code_of(module, session, form == Emit::assembly || plan.image_tool.reads_assembly);
   if (session.failed()) return;
   if (plan.backend.resources == ResourceSource::code_object_metadata)
     read_code_object_metadata(code, artifact.kernels);
   if (needs_image_tool(plan, form)) {
-    auto result = run_image_tool(plan, session.settings, code);
+    auto result = run_tool(plan.image_tool, plan, session.settings, code);
     if (!session.succeeded(result.takeError())) return;
     if (plan.backend.resources == ResourceSource::assembler_log)
       read_assembler_log(result->log, artifact.kernels);

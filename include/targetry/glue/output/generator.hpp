@@ -1,5 +1,6 @@
 #pragma once
 
+#include <targetry/glue/output/block_numbers.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/ir.hpp>
 #include <targetry/glue/support/recovery.hpp>
@@ -14,28 +15,34 @@ namespace targetry::glue {
 /// A back end's passes, less those that the plan skips. LLVM's only other way is global options.
 class CodegenPasses final : public llvm::legacy::PassManager {
  public:
-  explicit CodegenPasses(std::span<const std::string_view> skipped) {
-    for (const llvm::StringRef name : skipped)
+  explicit CodegenPasses(const Backend& backend) : renumbers_(backend.keeps_state) {
+    for (const llvm::StringRef name : backend.skipped_passes)
       if (const llvm::PassInfo* info = llvm::PassRegistry::getPassRegistry()->getPassInfo(name))
         skipped_.insert(info->getTypeInfo());
   }
 
   void add(llvm::Pass* pass) override {
-    if (skipped_.contains(pass->getPassID()))
+    if (skipped_.contains(pass->getPassID())) {
       delete pass;
-    else
-      PassManager::add(pass);
+      return;
+    }
+    const bool needs_numbers = renumbers_ && pass->getPassName().ends_with("Assembly Printer");
+    if (needs_numbers) PassManager::add(numbers_.assigning_pass());
+    PassManager::add(pass);
+    if (needs_numbers) PassManager::add(numbers_.restoring_pass());
   }
 
  private:
   llvm::SmallPtrSet<const void*, 32> skipped_;
+  bool renumbers_;
+  FreshBlockNumbers numbers_;
 };
 
 /// Those passes and the buffer that they write to.
 class CodeGenerator {
  public:
   CodeGenerator(llvm::TargetMachine& machine, const Backend& backend, llvm::CodeGenFileType type)
-      : skipped_(llvm::join(backend.skipped_passes, ",")), passes_(backend.skipped_passes) {
+      : skipped_(llvm::join(backend.skipped_passes, ",")), passes_(backend) {
     passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
     works_ = !machine.addPassesToEmitFile(passes_, stream_, nullptr, type);
   }

@@ -14,8 +14,8 @@
 
 namespace targetry::glue {
 
-inline llvm::Expected<std::string> find_tool(const Plan& plan, const Settings& settings) {
-  const ImageTool& tool = plan.image_tool;
+inline llvm::Expected<std::string> find_tool(const ImageTool& tool, const Plan& plan,
+                                             const Settings& settings) {
   const llvm::StringRef program = ref(tool.program);
   const std::string versioned = concat(program, '-', LLVM_VERSION_MAJOR);
   std::vector<std::string> folders = settings.tool_directories;
@@ -94,9 +94,9 @@ struct ToolResult {
   std::string log;
 };
 
-inline llvm::Expected<ToolResult> run_image_tool(const Plan& plan, const Settings& settings,
-                                                 llvm::StringRef input) {
-  auto program = find_tool(plan, settings);
+inline llvm::Expected<ToolResult> run_tool(const ImageTool& tool, const Plan& plan,
+                                           const Settings& settings, llvm::StringRef input) {
+  auto program = find_tool(tool, plan, settings);
   if (!program) return program.takeError();
   const PrivateFolder folder(settings);
   if (llvm::Error failure = folder.status()) return failure;
@@ -106,14 +106,16 @@ inline llvm::Expected<ToolResult> run_image_tool(const Plan& plan, const Setting
   if (llvm::Error failure = write_file(input_path, input)) return failure;
 
   llvm::SmallVector<llvm::StringRef, 12> command = {*program};
-  for (const auto& argument : plan.image_tool.arguments) command.push_back(ref(argument));
-  command.append({input_path, "-o", output_path});
+  for (const auto& argument : tool.arguments) command.push_back(ref(argument));
+  command.push_back(input_path);
+  if (tool.writes_output) command.append({"-o", output_path});
   llvm::Error failure = run_program(command, log_path, settings.tool_time_limit);
   const auto log = llvm::expectedToOptional(read_file(log_path));
   const llvm::StringRef log_text = log ? (*log)->getBuffer() : "";
   if (failure)
     return error(*program, ' ', llvm::toString(std::move(failure)), log_text.empty() ? "" : ":\n",
                  log_text.take_front(8000).rtrim());
+  if (!tool.writes_output) return ToolResult{{}, log_text.str()};
   auto output = read_file(output_path);
   if (!output) return error(*program, " wrote no output: ", llvm::toString(output.takeError()));
   return ToolResult{(*output)->getBuffer().str(), log_text.str()};

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <targetry/glue/session.hpp>
-#include <targetry/glue/support/ir.hpp>
 #include <targetry/glue/support/read_only.hpp>
+#include <targetry/glue/support/rewrite.hpp>
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -49,22 +49,10 @@ inline void pass_aggregates_by_reference(llvm::Function& old, unsigned constant_
         attributes.removeParamAttributes(context, index).addParamAttributes(context, index, byref);
   }
 
-  auto* kernel = llvm::Function::Create(llvm::FunctionType::get(old.getReturnType(), types, false),
-                                        old.getLinkage(), old.getAddressSpace());
-  old.getParent()->getFunctionList().insert(old.getIterator(), kernel);
-  kernel->copyAttributesFrom(&old);
-  kernel->setAttributes(attributes);
-  kernel->copyMetadata(&old, 0);
-  kernel->takeName(&old);
-  kernel->splice(kernel->begin(), &old);
-  llvm::IRBuilder<> builder(&kernel->front(), kernel->front().begin());
-  builder.SetCurrentDebugLocation({});
-  for (auto [from, to] : llvm::zip(old.args(), kernel->args())) {
-    to.takeName(&from);
-    from.replaceAllUsesWith(aggregate_of(from) != nullptr ? read_from(to, from, builder) : &to);
-  }
-  old.replaceAllUsesWith(kernel);
-  old.eraseFromParent();
+  change_parameters(old, types, attributes,
+                    [](llvm::Argument& to, const llvm::Argument& from, auto& builder) {
+                      return aggregate_of(from) != nullptr ? read_from(to, from, builder) : &to;
+                    });
 }
 
 /// targetry-byref-arguments: kernels read by-value aggregates where the runtime put them, with

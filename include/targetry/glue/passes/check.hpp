@@ -22,6 +22,13 @@ inline void check_function(llvm::Function& function, const InliningPolicy& polic
   if (function.arg_size() > rules.max_arguments)
     session.fail(where(function), "it takes ", function.arg_size(), " arguments, but ", plan.name,
                  " passes at most ", rules.max_arguments, "; pass a pointer to a struct");
+  if (!rules.odd_types && is_kernel(function))
+    for (const llvm::Argument& argument : function.args())
+      if (const llvm::Type* type =
+              argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+          is_odd_in_memory(type) || (type_bit(type) & rules.missing_types) != 0)
+        session.fail(where(function), plan.name, " cannot pass an argument of the type ", *type,
+                     "; ", plain_types_advice);
   if (rules.max_stack_bytes == Rules{}.max_stack_bytes) return;
   std::uint64_t stack = 0;
   for (const llvm::AllocaInst* slot : instructions_of<llvm::AllocaInst>(function))

@@ -90,10 +90,10 @@ class MathLowering {
     const auto library = [&](std::string_view function, llvm::Type* exponents = nullptr) {
       const MathLibrary& math = plan_.math;
       needs_library_ = true;
-      return call_by_lane(
-          builder,
-          concat(math.prefix, function, type == Types::f64 ? math.f64_suffix : math.f32_suffix),
-          operands, exponents);
+      return call_by_lane(builder,
+                          concat(math.prefix, math.mangles ? std::to_string(function.size()) : "",
+                                 function, type == Types::f64 ? math.f64_suffix : math.f32_suffix),
+                          operands, exponents);
     };
 
     llvm::Type* result = instruction.getType();

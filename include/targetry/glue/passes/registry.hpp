@@ -1,6 +1,7 @@
 #pragma once
 
 #include <targetry/glue/passes/adopt.hpp>
+#include <targetry/glue/passes/air_kernels.hpp>
 #include <targetry/glue/passes/atomic_fences.hpp>
 #include <targetry/glue/passes/attributes.hpp>
 #include <targetry/glue/passes/byref_arguments.hpp>
@@ -8,6 +9,9 @@
 #include <targetry/glue/passes/constants.hpp>
 #include <targetry/glue/passes/convergent.hpp>
 #include <targetry/glue/passes/debug_info.hpp>
+#include <targetry/glue/passes/expand_intrinsics.hpp>
+#include <targetry/glue/passes/expand_memory.hpp>
+#include <targetry/glue/passes/flatten.hpp>
 #include <targetry/glue/passes/fp_policy.hpp>
 #include <targetry/glue/passes/grid_constants.hpp>
 #include <targetry/glue/passes/inline.hpp>
@@ -19,10 +23,18 @@
 #include <targetry/glue/passes/link.hpp>
 #include <targetry/glue/passes/math.hpp>
 #include <targetry/glue/passes/native_math.hpp>
+#include <targetry/glue/passes/plain_integers.hpp>
 #include <targetry/glue/passes/plain_names.hpp>
+#include <targetry/glue/passes/plain_vectors.hpp>
+#include <targetry/glue/passes/program_sections.hpp>
+#include <targetry/glue/passes/specific_spaces.hpp>
+#include <targetry/glue/passes/spirv_atomics.hpp>
+#include <targetry/glue/passes/spirv_forms.hpp>
+#include <targetry/glue/passes/split_aggregates.hpp>
 #include <targetry/glue/passes/stack_guard.hpp>
 #include <targetry/glue/passes/stack_null.hpp>
 #include <targetry/glue/passes/stack_space.hpp>
+#include <targetry/glue/passes/traps.hpp>
 #include <targetry/glue/passes/verify.hpp>
 
 namespace targetry::glue {
@@ -34,6 +46,7 @@ struct NamedPass {
 
 inline constexpr NamedPass named_passes[] = {
     {"targetry-adopt", adopt},
+    {"targetry-air-kernels", make_air_kernels},
     {"targetry-atomic-fences", fence_atomics},
     {"targetry-attributes", set_attributes},
     {"targetry-byref-arguments", use_byref_arguments},
@@ -41,6 +54,9 @@ inline constexpr NamedPass named_passes[] = {
     {"targetry-constants", resolve_constants},
     {"targetry-convergent", mark_convergent},
     {"targetry-debug-info", limit_debug_info},
+    {"targetry-expand-intrinsics", expand_intrinsics},
+    {"targetry-expand-memory", expand_memory},
+    {"targetry-flatten", flatten},
     {"targetry-fp-policy", apply_fp_policy},
     {"targetry-grid-constants", mark_grid_constants},
     {"targetry-inline", inline_forced_calls},
@@ -52,10 +68,18 @@ inline constexpr NamedPass named_passes[] = {
     {"targetry-link", link},
     {"targetry-math", lower_math},
     {"targetry-native-math", mark_native_math},
+    {"targetry-plain-integers", use_plain_integers},
     {"targetry-plain-names", use_plain_names},
+    {"targetry-plain-vectors", use_plain_vectors},
+    {"targetry-program-sections", place_program_sections},
+    {"targetry-specific-spaces", use_specific_spaces},
+    {"targetry-spirv-atomics", lower_spirv_atomics},
+    {"targetry-spirv-forms", use_spirv_forms},
+    {"targetry-split-aggregates", split_aggregates},
     {"targetry-stack-guard", guard_stack_address_zero},
     {"targetry-stack-null", fold_stack_null_checks},
     {"targetry-stack-space", move_allocas},
+    {"targetry-traps", lower_traps},
     {"targetry-verify", verify},
 };
 

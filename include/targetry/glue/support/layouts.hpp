@@ -54,7 +54,7 @@ inline llvm::Error check_triple(const llvm::Module& module, const Plan& plan) {
   const llvm::Triple theirs(module.getTargetTriple());
   const llvm::Triple ours(ref(plan.triple));
   const bool unspecified = theirs.getArchName().empty() || theirs.getArchName() == "unknown";
-  if (unspecified ||
+  if (unspecified || theirs.getArchName() == ref(plan.sibling_arch) ||
       (theirs.getArch() == ours.getArch() && theirs.getObjectFormat() == ours.getObjectFormat()))
     return llvm::Error::success();
   return error("the module was built for the triple ", theirs.str(), ", but ", plan.name, " is ",

@@ -1,0 +1,77 @@
+; RUN: for target in bpfel bpfeb; do for level in 0 2; do \
+; RUN:   asm -t $target -O$level --entry copies --set target.license=GPL | check CHECK --implicit-check-not=call --implicit-check-not=goto; \
+; RUN: done; done
+; RUN: targetry compile "$file" -t bpfeb --entry copies -o big.o && llvm-readelf -h big.o | grep 'big endian'
+; RUN: asm -t bpfel --entry divides --set target.cpu=4 | grep 's/='
+; RUN: asm -t bpfel --entry divides --entry shares --set target.cpu=4 --set target.section=xdp | check SHARED
+; RUN: asm -t bpfel --entry asks_the_kernel | grep 'call bpf_rcu_read_lock'
+; RUN: refused() { exits 1 asm -t bpfel -O0 --entry "$1" | grep -F "in kernel '$1': $2"; }
+; RUN: refused divides "'sdiv' is not supported on bpfel; divide without a sign, or set cpu to 4"
+; RUN: refused floats 'floating-point type float is not supported'
+; RUN: refused six 'it takes 6 arguments, but bpfel passes at most 5'
+; RUN: refused deep 'it needs 520 bytes of stack, but bpfel has 512'
+; RUN: refused largest "'atomicrmw umax' is not supported"
+; RUN: refused unwinds 'exception handling is not supported'
+; RUN: { cat "$file"; echo '@own = global [4 x i8] c"MIT\00", section "license"'; } >own.ll
+; RUN: exits 1 targetry compile own.ll -t bpfel --entry copies --set target.license=GPL | grep 'declares the licence "MIT"'
+; RUN: targetry compile own.ll -t bpfel --entry copies --set target.license=MIT | grep -c '"MIT"' | grep -x 1
+
+; CHECK: .section {{"?}}program
+; CHECK: copies:
+; CHECK: *(u64 *)(r{{.}} + 392) =
+; CHECK: .section {{"?}}license
+; CHECK: .asciz "GPL"
+define i32 @copies(ptr %to, ptr %from) {
+  call void @llvm.memcpy(ptr align 8 %to, ptr align 8 %from, i64 400, i1 false)
+  call void @llvm.memset(ptr %from, i8 7, i64 300, i1 false)
+  ret i32 0
+}
+
+; A program cannot be called, so its callers get a copy.
+; SHARED: .section {{"?}}xdp
+; SHARED: call divides_device
+; SHARED: .text
+; SHARED: divides_device:
+define i64 @divides(i64 %x, i64 %y) noinline {
+  %quotient = sdiv i64 %x, %y
+  ret i64 %quotient
+}
+define i64 @shares(i64 %x, i64 %y) {
+  %quotient = call i64 @divides(i64 %y, i64 %x)
+  ret i64 %quotient
+}
+
+declare void @bpf_rcu_read_lock() section ".ksyms"
+define void @asks_the_kernel() {
+  call void @bpf_rcu_read_lock()
+  ret void
+}
+
+define float @floats(float %x) {
+  %twice = fadd float %x, %x
+  ret float %twice
+}
+
+define void @six(i64, i64, i64, i64, i64, i64) {
+  ret void
+}
+
+define void @deep() {
+  %large = alloca [65 x i64]
+  store volatile i64 0, ptr %large
+  ret void
+}
+
+define void @largest(ptr %p) {
+  atomicrmw umax ptr %p, i64 1 monotonic
+  ret void
+}
+
+define void @unwinds() personality ptr @bpf_rcu_read_lock {
+  invoke void @bpf_rcu_read_lock() to label %done unwind label %failed
+failed:
+  landingpad {ptr, i32} cleanup
+  br label %done
+done:
+  ret void
+}

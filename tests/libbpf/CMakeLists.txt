@@ -1,0 +1,6 @@
+find_library(LIBBPF bpf)
+if(LIBBPF)
+  unit_tests(libbpf-tests FOLDERS . LIBRARIES test-glue ${LIBBPF})
+else()
+  skipped_test(libbpf-tests libbpf-dev)
+endif()
