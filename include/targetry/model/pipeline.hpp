@@ -18,7 +18,7 @@ inline constexpr std::array<Stage, 6> stages = {Stage::adopt,    Stage::link,  S
 struct Passes {
   Text<2047> text;
 
-  constexpr Passes() = default;
+  constexpr Passes() : text("") {}  // g++ 12 cannot evaluate an array of defaulted ones.
   constexpr explicit Passes(std::string_view passes) : text(passes) {}
   constexpr operator std::string_view() const { return text; }
 
