@@ -5,6 +5,7 @@
 ; RUN: asm -t bpfel --entry divides --set target.cpu=4 | grep 's/='
 ; RUN: asm -t bpfel --entry divides --entry shares --set target.cpu=4 --set target.section=xdp | check SHARED
 ; RUN: asm -t bpfel --entry asks_the_kernel | grep 'call bpf_rcu_read_lock'
+; RUN: asm -t bpfel --entry counts | grep atomic_fetch_add
 ; RUN: refused() { exits 1 asm -t bpfel -O0 --entry "$1" | grep -F "in kernel '$1': $2"; }
 ; RUN: refused divides "'sdiv' is not supported on bpfel; divide without a sign, or set cpu to 4"
 ; RUN: refused floats 'floating-point type float is not supported'
@@ -45,6 +46,11 @@ declare void @bpf_rcu_read_lock() section ".ksyms"
 define void @asks_the_kernel() {
   call void @bpf_rcu_read_lock()
   ret void
+}
+
+define i32 @counts(ptr %p, i32 %x) {
+  %old = atomicrmw add ptr %p, i32 %x monotonic
+  ret i32 %old
 }
 
 define float @floats(float %x) {

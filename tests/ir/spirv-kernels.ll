@@ -15,6 +15,11 @@
 ; RUN: exits 1 targetry compile "$file" -t spirv64 --entry undefined -o x.spv | grep -F 'mine(int)), which is not built'
 ; RUN: exits 1 asm -t spirv64 --entry mixed | grep 'cannot tell which memory'
 ; RUN: exits 1 asm -t spirv64 --entry loaded | grep 'cannot tell which memory'
+; RUN: exits 1 asm -t spirv64 --entry from_number | grep 'cannot tell which memory'
+; RUN: exits 1 asm -t spirv64 --entry writes_constant | grep 'a store to constant memory'
+; RUN: exits 1 asm -t spirv64 --entry keeps_function | grep 'has no function pointers'
+; RUN: targetry compile "$file" -t spirv64 -O0 --entry layouts --set=target.{fp64,validate}=false -o l.spv && spirv-val l.spv
+; RUN: exits 1 targetry compile "$file" -t spirv64 --entry holds_double --set target.fp64=false -o x.spv | grep 'floats of 64 bits'
 ; RUN: exits 1 asm -t spirv64 --entry odd_argument | grep 'cannot pass an argument of the type i24'
 ; RUN: exits 1 asm -t spirv64 --entry counter | grep 'llvm.readcyclecounter is not available'
 
@@ -72,6 +77,34 @@ define void @mixed(ptr %device, i32 %n) {
 define void @loaded(ptr addrspace(1) %list) {
   %pointer = load ptr, ptr addrspace(1) %list
   store i32 1, ptr %pointer
+  ret void
+}
+
+define void @from_number(i64 %address) {
+  %pointer = inttoptr i64 %address to ptr
+  store i32 1, ptr %pointer
+  ret void
+}
+
+define void @writes_constant(ptr addrspace(2) %table) {
+  store volatile i32 1, ptr addrspace(2) %table
+  ret void
+}
+
+define void @keeps_function(ptr addrspace(1) %out) {
+  store ptr @wait, ptr addrspace(1) %out
+  ret void
+}
+
+define void @layouts(ptr addrspace(1) %out, {i32, [2 x float]} %value, i32 %n) {
+  %several = alloca i32, i32 8
+  store i32 %n, ptr %several
+  %past_doubles = getelementptr [0 x double], ptr addrspace(1) %out, i32 0, i32 %n
+  store {i32, [2 x float]} %value, ptr addrspace(1) %past_doubles
+  ret void
+}
+
+define void @holds_double(ptr byval({double, i32}) %value) {
   ret void
 }
 

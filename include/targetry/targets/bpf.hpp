@@ -58,7 +58,7 @@ struct Bpf {
     // The back end's own IR passes, as for CO-RE, come with LLVM's pipelines. Front ends keep
     // a helper's number in a variable, which globalopt folds.
     if (plan.job.opt_level == 0) plan.pipeline[Stage::optimize].add("globalopt,default<O0>");
-    plan.pipeline[Stage::lower].add("targetry-expand-memory");
+    plan.pipeline[Stage::lower].add("targetry-expand-memory,targetry-fetching-atomics");
   }
 
  private:

@@ -36,6 +36,13 @@ class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
       refuse(slot, "a dynamic alloca", "give the stack object a fixed size, in the entry block");
   }
 
+  void visitStoreInst(llvm::StoreInst& store) {
+    const AddressSpaces& spaces = session_.plan.spaces;
+    if (spaces.constant != spaces.global && spaces.constant != spaces.generic &&
+        store.getPointerAddressSpace() == spaces.constant)
+      refuse(store, "a store to constant memory", "use device memory");
+  }
+
   void visitCallBase(llvm::CallBase& call) {
     if (call.isInlineAsm()) return;
     const llvm::Function* callee = named_callee(call);

@@ -13,7 +13,8 @@ inline bool is_spirv(llvm::StringRef code) { return code.starts_with("\x03\x02\x
 /// on its own.
 inline void confirm_spirv(const llvm::Module& module, llvm::StringRef code, Session& session) {
   constexpr std::size_t word = 4, header = 5 * word;
-  constexpr unsigned extension = 10, entry_point = 15, decorate = 71, linkage = 41, import = 1;
+  constexpr unsigned extension = 10, entry_point = 15, float_type = 22, decorate = 71, linkage = 41,
+                     import = 1;
   const Plan& plan = session.plan;
   llvm::StringSet<> kernels;
   for (llvm::StringRef rest = code.substr(header); rest.size() >= word;) {
@@ -30,6 +31,13 @@ inline void confirm_spirv(const llvm::Module& module, llvm::StringRef code, Sess
     };
     const unsigned opcode = first & 0xffff;
     if (opcode == entry_point) kernels.insert(text(3));
+    if (opcode == float_type &&
+        (plan.rules.missing_types & (number(2) == 16   ? Types::f16
+                                     : number(2) == 32 ? Types::f32
+                                     : number(2) == 64 ? Types::f64
+                                                       : Types::wide_floats)) != 0)
+      session.fail("a variable or argument holds floats of ", number(2), " bits, which ", plan.name,
+                   " lacks in this job; hold them as integers");
     if (opcode == extension && !detail::is_listed(plan.features, concat('+', text(1))))
       session.fail("the code needs ", text(1), "; add it to the target's extensions");
     if (opcode == decorate && number(2) == linkage && number(words.size() / word - 1) == import &&

@@ -19,6 +19,11 @@ inline void check_function(llvm::Function& function, const InliningPolicy& polic
         " lacks in this job; build the module for this target, or remove \"target-features\"");
   if (!rules.recursion && policy.is_recursive(function))
     session.fail(where(function), "recursion is not supported on ", plan.name, "; use a loop");
+  // BPF helpers take callbacks.
+  if (!rules.indirect_calls && !rules.calls_by_number &&
+      function.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true))
+    session.fail(where(function), "its address is taken, but ", plan.name,
+                 " has no function pointers; call it by name");
   if (function.arg_size() > rules.max_arguments)
     session.fail(where(function), "it takes ", function.arg_size(), " arguments, but ", plan.name,
                  " passes at most ", rules.max_arguments, "; pass a pointer to a struct");

@@ -3,6 +3,7 @@
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/odd_types.hpp>
 #include <targetry/glue/support/rewrite.hpp>
+#include <targetry/glue/support/types.hpp>
 
 #include <llvm/Analysis/Utils/Local.h>
 
@@ -153,16 +154,31 @@ class IntegerWidening {
   llvm::IRBuilder<> builder_;
 };
 
-/// Stack objects and offsets need only the size of an odd type.
-inline void lay_out_in_bytes(llvm::Function& function) {
+inline bool holds_any(const llvm::Type* type, unsigned types) {
+  return (type_bit(type) & types) != 0 ||
+         llvm::any_of(type->subtypes(),
+                      [&](const llvm::Type* part) { return holds_any(part, types); });
+}
+
+/// Stack objects and offsets need only the size of a type that the target lacks.
+inline void lay_out_in_bytes(llvm::Function& function, unsigned missing_types) {
   const llvm::DataLayout& layout = function.getParent()->getDataLayout();
   for (llvm::Instruction* instruction : instructions_of<llvm::Instruction>(function)) {
-    llvm::Type* type = laid_out_type(*instruction);
-    if (type == nullptr || !is_odd_in_memory(type) || type->isScalableTy()) continue;
     llvm::IRBuilder<> builder(instruction);
-    if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(instruction))
+    auto* slot = llvm::dyn_cast<llvm::AllocaInst>(instruction);
+    if (slot != nullptr && slot->isArrayAllocation() && slot->isStaticAlloca()) {
+      const auto* count = llvm::cast<llvm::ConstantInt>(slot->getArraySize());
       slot->setAllocatedType(
-          llvm::ArrayType::get(builder.getInt8Ty(), layout.getTypeAllocSize(type)));
+          llvm::ArrayType::get(slot->getAllocatedType(), count->getLimitedValue()));
+      slot->setOperand(0, builder.getInt32(1));
+    }
+    llvm::Type* type = laid_out_type(*instruction);
+    if (type == nullptr || type->isScalableTy() ||
+        !(is_odd_in_memory(type) || holds_any(type, missing_types)))
+      continue;
+    if (slot != nullptr)
+      slot->setAllocatedType(llvm::ArrayType::get(
+          builder.getInt8Ty(), std::max<std::uint64_t>(1, layout.getTypeAllocSize(type))));
     else
       replace(*instruction,
               builder.CreatePtrAdd(instruction->getOperand(0),
@@ -172,9 +188,9 @@ inline void lay_out_in_bytes(llvm::Function& function) {
 
 /// targetry-plain-integers: integers of odd widths, which the optimizer makes too, and booleans
 /// that are used as numbers, become integers of 8, 16, 32 or 64 bits.
-inline void use_plain_integers(llvm::Module& module, Session&) {
+inline void use_plain_integers(llvm::Module& module, Session& session) {
   for (llvm::Function& function : definitions(module)) {
-    lay_out_in_bytes(function);
+    lay_out_in_bytes(function, session.plan.rules.missing_types);
     IntegerWidening(function).run();
   }
 }

@@ -11,6 +11,7 @@
 #include <targetry/glue/passes/debug_info.hpp>
 #include <targetry/glue/passes/expand_intrinsics.hpp>
 #include <targetry/glue/passes/expand_memory.hpp>
+#include <targetry/glue/passes/fetching_atomics.hpp>
 #include <targetry/glue/passes/flatten.hpp>
 #include <targetry/glue/passes/fp_policy.hpp>
 #include <targetry/glue/passes/grid_constants.hpp>
@@ -56,6 +57,7 @@ inline constexpr NamedPass named_passes[] = {
     {"targetry-debug-info", limit_debug_info},
     {"targetry-expand-intrinsics", expand_intrinsics},
     {"targetry-expand-memory", expand_memory},
+    {"targetry-fetching-atomics", keep_fetched_values},
     {"targetry-flatten", flatten},
     {"targetry-fp-policy", apply_fp_policy},
     {"targetry-grid-constants", mark_grid_constants},

@@ -85,9 +85,16 @@ inline void fold_remaining_casts(llvm::Function& function, const Plan& plan) {
 /// Whether a plain pointer comes from the host or from another thread.
 inline bool comes_from_outside(const llvm::Instruction& pointer, const Plan& plan) {
   if (!is_plain_pointer(pointer.getType())) return false;
-  if (llvm::isa<llvm::IntToPtrInst, llvm::ExtractValueInst>(pointer))
-    return llvm::isa<llvm::Argument>(pointer.getOperand(0)) && is_kernel(*pointer.getFunction());
-  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&pointer);
+  if (llvm::isa<llvm::IntToPtrInst>(pointer))
+    return llvm::none_of(llvm::instructions(pointer.getFunction()), [](const auto& other) {
+      return llvm::isa<llvm::PtrToIntInst>(other) &&
+             is_plain_pointer(other.getOperand(0)->getType());
+    });
+  const llvm::Value* whole = &pointer;
+  while (const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(whole))
+    whole = part->getOperand(0);
+  if (llvm::isa<llvm::Argument>(whole)) return is_kernel(*pointer.getFunction());
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(whole);
   if (load == nullptr) return false;
   const unsigned space = load->getPointerAddressSpace();
   return (space != 0 && space != plan.spaces.generic) ||

@@ -73,6 +73,26 @@ inline void split_aggregates_in(llvm::Function& function) {
   erase_dead_instructions(function);
 }
 
+/// The host passes the same bytes either way.
+inline void take_aggregates_in_memory(llvm::Function& kernel) {
+  llvm::LLVMContext& context = kernel.getContext();
+  llvm::SmallVector<llvm::Type*> types(kernel.getFunctionType()->params());
+  llvm::AttributeList attributes = kernel.getAttributes();
+  for (const auto& [index, type] : llvm::enumerate(types)) {
+    if (!type->isAggregateType()) continue;
+    attributes = attributes.addParamAttribute(context, static_cast<unsigned>(index),
+                                              llvm::Attribute::getWithByValType(context, type));
+    type = llvm::PointerType::get(context, 0);
+  }
+  if (attributes == kernel.getAttributes()) return;
+  change_parameters(
+      kernel, types, attributes,
+      [](llvm::Argument& fresh, const llvm::Argument& old, auto& builder) -> llvm::Value* {
+        if (fresh.getType() == old.getType()) return &fresh;
+        return builder.CreateLoad(old.getType(), &fresh);
+      });
+}
+
 /// targetry-split-aggregates: structs and arrays that are held as values become their members.
 /// Functions that pass such values, or odd types, are inlined.
 inline void split_aggregates(llvm::Module& module, Session& session) {
@@ -83,6 +103,7 @@ inline void split_aggregates(llvm::Module& module, Session& session) {
            });
   };
   if (llvm::any_of(definitions(module), passes_them)) flatten(module, session);
+  for (llvm::Function* kernel : kernels_of(module)) take_aggregates_in_memory(*kernel);
   for (llvm::Function& function : definitions(module)) split_aggregates_in(function);
 }
 

@@ -9,7 +9,8 @@
 namespace targetry::glue {
 
 inline constexpr llvm::StringLiteral plain_types_advice =
-    "use integers of 8, 16, 32 or 64 bits, and vectors of 2, 3, 4, 8 or 16 numbers";
+    "use integers of 8, 16, 32 or 64 bits, vectors of 2, 3, 4, 8 or 16 numbers, and no empty "
+    "arrays";
 
 inline bool is_odd_integer(const llvm::Type* type) {
   return type->isIntegerTy() &&
@@ -24,8 +25,9 @@ inline bool is_odd(const llvm::Type* type) {
          !llvm::is_contained({2U, 3U, 4U, 8U, 16U}, vector->getNumElements());
 }
 
-/// A boolean has no size there, so it cannot lie in memory.
+/// A boolean has no size there, so it cannot lie in memory. Nor can an empty array.
 inline bool is_odd_in_memory(const llvm::Type* type) {
+  if (type->isArrayTy() && type->getArrayNumElements() == 0) return true;
   if (type->isAggregateType()) return llvm::any_of(type->subtypes(), is_odd_in_memory);
   return is_odd(type) || type->isIntOrIntVectorTy(1);
 }
