@@ -13,3 +13,13 @@
 #ifndef TARGETRY_SEPARATE_GLUE
 #include <targetry/glue/implementation.hpp>
 #endif
+
+namespace targetry {
+
+/// This machine, with its concrete CPU and features.
+inline Native host() {
+  const Processor processor = host_processor();
+  return {.cpu = processor.cpu, .features = processor.features};
+}
+
+}  // namespace targetry

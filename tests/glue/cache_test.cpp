@@ -97,7 +97,7 @@ TEST_CASE("the versions of targetry and LLVM are in the key") {
   const tg::Plan plan = tg::plan(hopper, tg::linked_llvm());
   const tg::Options options{.emit = tg::Emit::ir};
   const tg::Settings settings;
-  tg::glue::LibraryStore libraries;
+  tg::glue::LibraryStore libraries(true);
   tg::glue::Session session{plan, options, settings, libraries, nullptr};
   const auto key = [&](const tg::glue::Versions& versions) {
     return tg::glue::cache_key(session, {}, versions);

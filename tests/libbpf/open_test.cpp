@@ -29,7 +29,7 @@ const bpf_program* program(const Object& object, const char* name) {
 std::vector<int> helpers_of(const bpf_program* code) {
   std::vector<int> numbers;
   for (const bpf_insn& instruction :
-       std::span(bpf_program__insns(code), bpf_program__insn_cnt(code)))
+       tg::Span(bpf_program__insns(code), bpf_program__insn_cnt(code)))
     if (instruction.code == (BPF_JMP | BPF_CALL) && instruction.src_reg == 0)
       numbers.push_back(instruction.imm);
   return numbers;

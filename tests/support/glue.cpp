@@ -2,8 +2,6 @@
 
 #include <targetry/glue/support/files.hpp>
 
-#include <llvm/ExecutionEngine/Orc/LLJIT.h>
-
 namespace fs = llvm::sys::fs;
 
 Outcome::Outcome(llvm::Expected<tg::Artifact> result) {
@@ -16,24 +14,6 @@ Outcome::Outcome(llvm::Expected<tg::Artifact> result) {
 tg::Compiler& compiler() {
   static tg::Compiler shared;
   return shared;
-}
-
-struct Jit::State {
-  std::unique_ptr<llvm::orc::LLJIT> jit = llvm::cantFail(llvm::orc::LLJITBuilder().create());
-};
-
-Jit::Jit(const std::string& object) : state_(std::make_unique<State>()) {
-  CHECK(
-      message_of(state_->jit->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object))).empty());
-}
-
-Jit::~Jit() = default;
-
-Jit::Launcher Jit::find(const std::string& symbol) const {
-  auto address = state_->jit->lookup(symbol);
-  if (address) return address->toPtr<Launcher>();
-  FAIL_CHECK(message_of(address.takeError()));
-  return [](void**) {};
 }
 
 Folder::Folder() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jit.hpp"
 #include "support/core.hpp"
 
 #include <targetry/llvm.hpp>
@@ -39,27 +40,6 @@ struct has {
 };
 
 inline std::string message_of(llvm::Error error) { return llvm::toString(std::move(error)); }
-
-/// Loads a native object into this process, with LLVM's ORC JIT.
-class Jit {
- public:
-  explicit Jit(const std::string& object);
-  ~Jit();
-
-  /// Calls a launch wrapper.
-  template <class... Arguments>
-  void launch(const std::string& symbol, Arguments... arguments) const {
-    void* pointers[] = {static_cast<void*>(&arguments)...};
-    find(symbol)(pointers);
-  }
-
- private:
-  using Launcher = void (*)(void**);
-  Launcher find(const std::string& symbol) const;
-
-  struct State;
-  std::unique_ptr<State> state_;
-};
 
 /// A folder for one test.
 class Folder {

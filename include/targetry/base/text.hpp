@@ -36,9 +36,7 @@ struct Text {
                    : detail::value_exceeds_its_capacity(Capacity)) {
     std::char_traits<char>::copy(chars, text, size());
   }
-  constexpr Text(std::string_view text) : length(fitting(text.size())) {
-    std::char_traits<char>::copy(chars, text.data(), size());
-  }
+  constexpr Text(std::string_view text) : length(fitting(text.size())) { text.copy(chars, size()); }
   template <std::size_t Other>
   constexpr Text(const Text<Other>& text) : length(fitting(text.overflowed() ? ~0U : text.size())) {
     std::char_traits<char>::copy(chars, text.data(), size());

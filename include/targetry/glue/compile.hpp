@@ -38,8 +38,8 @@ struct Shared {
   const Settings settings;
   const Versions versions{};
   MachinePool machines;
-  LibraryStore libraries;
   ResultCache results{settings};
+  LibraryStore libraries{results.enabled()};
 };
 
 inline void run_all_stages(llvm::Module& module, Session& session) {

@@ -1,11 +1,17 @@
 #pragma once
 
 #include <targetry/glue/linkage.hpp>
-#include <targetry/targets/native.hpp>
+
+#include <string>
 
 namespace targetry {
 
-/// This machine, with its concrete CPU and features.
-TARGETRY_GLUE Native host();
+struct Processor {
+  std::string cpu;
+  std::string features;
+};
+
+/// What this machine's CPU is called in LLVM, and what it can do.
+TARGETRY_GLUE Processor host_processor();
 
 }  // namespace targetry

@@ -37,17 +37,15 @@ TARGETRY_GLUE void recover_from_fatal_error(const char* reason) {
   glue::RecoveryPoint::recover(reason);
 }
 
-TARGETRY_GLUE Native host() {
-  Native machine{.cpu = std::string_view(llvm::sys::getHostCPUName())};
-  const glue::BackEnd* back_end = glue::BackEnd::find(machine.triple());
+TARGETRY_GLUE Processor host_processor() {
+  const glue::BackEnd* back_end = glue::BackEnd::find(llvm::sys::getProcessTriple());
   // Removing a feature removes all that builds on it, so removals go first.
   std::vector<std::string> features;
   for (const auto& feature : llvm::sys::getHostCPUFeatures())
     if (back_end != nullptr && back_end->feature(feature.first()) != nullptr)
       features.push_back(glue::concat(feature.second ? '+' : '-', feature.first()));
   llvm::sort(features, std::greater());
-  machine.features = llvm::join(features, ",");
-  return machine;
+  return {llvm::sys::getHostCPUName().str(), llvm::join(features, ",")};
 }
 
 TARGETRY_GLUE llvm::Constant* null_pointer(const Plan& plan, llvm::LLVMContext& context,

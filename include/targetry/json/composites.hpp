@@ -22,7 +22,7 @@ bool has_field(std::string_view name) {
 
 /// The index of the object's "kind" among `kinds`. If it has none of them, says so.
 inline std::optional<std::size_t> read_kind(const Json& json, const Place& at,
-                                            std::span<const std::string_view> kinds) {
+                                            Span<std::string_view> kinds) {
   if (json.contains("kind")) return at.member("kind").one_of("kind", kinds, json["kind"]);
   if (json.is_object())
     at.member("kind").refuse("kind is missing; give one of " + Place::listed(kinds));

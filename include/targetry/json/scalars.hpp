@@ -37,7 +37,7 @@ struct Place {
   }
 
   /// The index of the name that `json` is. If it is none of them, says so.
-  std::optional<std::size_t> one_of(std::string_view what, std::span<const std::string_view> names,
+  std::optional<std::size_t> one_of(std::string_view what, Span<std::string_view> names,
                                     const Json& json) const {
     if (const auto* name = json.get_ptr<const std::string*>()) {
       const auto found = std::find(names.begin(), names.end(), *name);
@@ -49,7 +49,7 @@ struct Place {
     return std::nullopt;
   }
 
-  static std::string listed(std::span<const std::string_view> names) {
+  static std::string listed(Span<std::string_view> names) {
     std::string all;
     for (const std::string_view name : names) all.append(all.empty() ? "" : ", ").append(name);
     return all;

@@ -13,7 +13,7 @@ namespace detail {
 /// The target lists its `names` and has a static `from_name`, which is given one of them.
 template <class T>
 concept names_itself = requires(std::string_view name) {
-  std::span<const std::string_view>(T::names);
+  Span<std::string_view>(T::names);
   { T::from_name(name) } -> std::same_as<T>;
 };
 
@@ -24,8 +24,7 @@ concept named_by_first_field =
     StringLike<typename std::remove_cvref_t<decltype(boost::hana::at_c<0>(T::fields))>::type>;
 
 /// The choice that `name` is up to its first colon, ignoring case; empty if there is none.
-constexpr std::string_view listed_spelling(std::string_view name,
-                                           std::span<const std::string_view> choices) {
+constexpr std::string_view listed_spelling(std::string_view name, Span<std::string_view> choices) {
   const std::string_view head = take_until(name, ':');
   for (const std::string_view choice : choices) {
     bool same = choice.size() == head.size();
@@ -37,7 +36,7 @@ constexpr std::string_view listed_spelling(std::string_view name,
 }
 
 /// "SM_90" becomes "sm_90", and "GFX90A:XNACK+" "gfx90a:xnack+". Other names stay as they are.
-constexpr Message respelled(std::string_view name, std::span<const std::string_view> choices) {
+constexpr Message respelled(std::string_view name, Span<std::string_view> choices) {
   Message spelling = listed_spelling(name, choices);
   if (spelling.empty()) return name;
   for (const char c : name.substr(spelling.size())) spelling << to_lower(c);
@@ -58,7 +57,7 @@ constexpr T from_name(const Message& name) {
 
 /// The names of a kind of target: its static `names`, or else the `choices` of its first field.
 template <Target T>
-constexpr std::span<const std::string_view> known_names(const T&) {
+constexpr Span<std::string_view> known_names(const T&) {
   if constexpr (detail::names_itself<T>)
     return T::names;
   else if constexpr (detail::named_by_first_field<T>)

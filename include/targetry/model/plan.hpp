@@ -72,7 +72,7 @@ struct Backend {
   /// Whether the passes that generated one module's code can generate the next.
   bool reuses_passes = false;
   /// Optional code generation passes to leave out, by their `llc` names.
-  std::span<const std::string_view> skipped_passes{};
+  Span<std::string_view> skipped_passes{};
   ResourceSource resources = ResourceSource::none;
   std::string_view assembly_extension = ".s";
   std::string_view image_extension = ".o";
@@ -115,10 +115,10 @@ struct Plan {
   AirVersions air{};
 
   Installation installation{};
-  std::span<const DeviceLibrary> libraries{};
+  Span<DeviceLibrary> libraries{};
   List<LibraryConstant, 16> library_constants{};
   /// Functions that take the name of a library constant and return its value.
-  std::span<const std::string_view> reflection_functions{};
+  Span<std::string_view> reflection_functions{};
   MathLibrary math{};
   /// IR that defines the portable operations, such as `targetry.thread_id`.
   std::string_view operations{};

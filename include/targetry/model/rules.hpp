@@ -1,8 +1,7 @@
 #pragma once
 
 #include <targetry/base/list.hpp>
-
-#include <span>
+#include <targetry/base/span.hpp>
 
 namespace targetry {
 
@@ -41,9 +40,9 @@ struct Rules {
 
   /// Whether a linker or loader resolves symbols later. If not, only `runtime_symbols` may be.
   bool undefined_symbols = true;
-  std::span<const std::string_view> runtime_symbols{};
-  std::span<const std::string_view> runtime_prefixes{};
-  std::span<const std::string_view> runtime_sections{};
+  Span<std::string_view> runtime_symbols{};
+  Span<std::string_view> runtime_prefixes{};
+  Span<std::string_view> runtime_sections{};
 
   /// `Types` with which the target cannot compute.
   unsigned missing_types = 0;
@@ -54,7 +53,7 @@ struct Rules {
   unsigned min_atomic_bits = 8;
   unsigned max_atomic_bits = ~0U;
   /// Named synchronization scopes. Empty: not checked.
-  std::span<const std::string_view> sync_scopes{};
+  Span<std::string_view> sync_scopes{};
 
   /// Whether variables may lie outside constant and shared memory.
   bool global_variables = true;
@@ -82,7 +81,7 @@ struct Rules {
 
   FunctionFeatures function_features = FunctionFeatures::added;
   /// Features that choose a mode. The job decides those, whatever a function says.
-  std::span<const std::string_view> mode_features{};
+  Span<std::string_view> mode_features{};
 
   /// What no device without an operating system or a linker can do.
   static constexpr Rules for_device() {

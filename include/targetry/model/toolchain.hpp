@@ -1,9 +1,8 @@
 #pragma once
 
 #include <targetry/base/list.hpp>
+#include <targetry/base/span.hpp>
 #include <targetry/model/rules.hpp>
-
-#include <span>
 
 // The parts of a plan that concern files and programs outside LLVM.
 namespace targetry {
@@ -11,10 +10,10 @@ namespace targetry {
 /// Where a vendor's files are installed.
 struct Installation {
   /// Environment variables that may name the root. If one is set, no other root is tried.
-  std::span<const std::string_view> variables{};
+  Span<std::string_view> variables{};
   /// A program on PATH whose grandparent folder is a root.
   std::string_view program{};
-  std::span<const std::string_view> roots{};
+  Span<std::string_view> roots{};
 };
 
 /// A vendor's bitcode library. It is opened only if a symbol with its prefix is undefined.
@@ -22,7 +21,7 @@ struct DeviceLibrary {
   std::string_view file{};
   std::string_view symbol_prefix{};
   /// Folders to try under each root.
-  std::span<const std::string_view> folders{};
+  Span<std::string_view> folders{};
   /// Says what to install. Empty if the prefix is too common to prove that the library is meant.
   std::string_view advice{};
 };
@@ -46,7 +45,7 @@ struct MathLibrary {
   std::string_view prefix{};
   std::string_view f32_suffix{};
   std::string_view f64_suffix{};
-  std::span<const MathRule> rules{};
+  Span<MathRule> rules{};
   /// Intrinsics for the job's `approx_div` and `approx_sqrt`, where flags do not select them.
   std::string_view approx_div{};
   std::string_view approx_sqrt{};

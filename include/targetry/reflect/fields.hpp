@@ -1,11 +1,10 @@
 #pragma once
 
+#include <targetry/base/span.hpp>
 #include <targetry/base/text.hpp>
 
 #include <boost/hana/basic_tuple.hpp>
 #include <boost/hana/unpack.hpp>
-
-#include <span>
 
 namespace targetry {
 namespace detail {
@@ -42,7 +41,7 @@ struct field {
   /// The largest value of an integer field.
   std::uint64_t max = ~std::uint64_t{0};
   /// Well-known values of a text field, for schemas and for spelling.
-  std::span<const std::string_view> choices{};
+  Span<std::string_view> choices{};
 };
 
 /// A field table. Hash, diff, JSON and schemas all follow from it.

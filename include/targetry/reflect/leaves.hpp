@@ -8,7 +8,7 @@ namespace targetry::detail {
 /// What a row of a field table says about its values.
 struct Limits {
   std::uint64_t max = ~std::uint64_t{0};
-  std::span<const std::string_view> choices{};
+  Span<std::string_view> choices{};
 };
 
 /// Calls `visit(path, value, limits)` for each field, at any depth, that has no fields of its own.

@@ -23,34 +23,50 @@ inline std::string digest(llvm::StringRef bytes) {
 /// A device library, parsed on first use and then kept. Hold `mutex` to use what is not const.
 class LibraryFile {
  public:
-  explicit LibraryFile(std::unique_ptr<llvm::MemoryBuffer> bytes)
-      : bytes_(std::move(bytes)), digest_(digest(bytes_->getBuffer())) {}
+  LibraryFile(std::unique_ptr<llvm::MemoryBuffer> bytes, std::string version,
+              llvm::StringRef layout_of_text)
+      : bytes_(std::move(bytes)), version_(std::move(version)), layout_of_text_(layout_of_text) {}
 
   std::mutex mutex;
 
   llvm::StringRef name() const { return bytes_->getBufferIdentifier(); }
-  const std::string& content_digest() const { return digest_; }
+  /// Differs between libraries whose content differs.
+  const std::string& version() const { return version_; }
 
   llvm::Expected<llvm::Module&> open() {
     if (module_) return *module_;
-    context_.setDiscardValueNames(is_bitcode(*bytes_));
-    auto module = load(*bytes_, context_, layout_of_text);
+    context_ = std::make_unique<llvm::LLVMContext>();
+    context_->setDiscardValueNames(is_bitcode(*bytes_));
+    auto module = load(*bytes_, *context_, layout_of_text_);
     if (!module) return module.takeError();
     if ((*module)->getNamedValue("llvm.global_ctors") != nullptr)
       return error(
           "it has global constructors, which would never run; link it into the module first");
+    hooks_.emplace();
     for (llvm::GlobalValue& global : (*module)->global_values()) {
       if (!global.hasName()) global.setName("unnamed");
       if ((global.isDeclaration() || global.isInterposable()) &&
           !global.getName().starts_with("llvm."))
-        hooks_.push_back(global.getName().str());
+        hooks_->push_back(global.getName().str());
     }
     module_ = std::move(*module);
     return *module_;
   }
 
-  /// Once open: the symbols that it leaves undefined, or defines weakly.
-  const std::vector<std::string>& hooks() const { return hooks_; }
+  /// The symbols that it leaves undefined, or defines weakly.
+  llvm::Expected<llvm::ArrayRef<std::string>> hooks() {
+    if (!hooks_)
+      if (llvm::Error failure = open().takeError()) return failure;
+    return hooks_ ? llvm::ArrayRef(*hooks_) : llvm::ArrayRef<std::string>();
+  }
+
+  /// A process that compiles once should not hold a large library while it generates code. One that
+  /// comes back for more keeps it.
+  void close_after_first_use() {
+    if (!module_ || std::exchange(was_closed_, true)) return;
+    module_.reset();
+    context_.reset();
+  }
 
   /// Bitcode that holds a definition and all that it needs from this library. Private symbols get
   /// the suffix and become `linkonce_odr`, so that two extracts share them once linked.
@@ -73,9 +89,6 @@ class LibraryFile {
       units->eraseFromParent();
     return to_bitcode(part);
   }
-
-  /// Decides the alignments that IR text leaves out.
-  std::string layout_of_text;
 
  private:
   /// Debug info can mention globals that the code does not need.
@@ -132,9 +145,11 @@ class LibraryFile {
   }
 
   std::unique_ptr<llvm::MemoryBuffer> bytes_;
-  std::string digest_;
-  std::vector<std::string> hooks_;
-  llvm::LLVMContext context_;
+  std::string version_;
+  std::string layout_of_text_;
+  std::optional<std::vector<std::string>> hooks_;
+  bool was_closed_ = false;
+  std::unique_ptr<llvm::LLVMContext> context_;
   std::unique_ptr<llvm::Module> module_;
 };
 

@@ -7,10 +7,10 @@
 
 namespace targetry::glue {
 
-/// A library that a result depends on: its index in the plan, and its content.
+/// A library that a result depends on: its index in the plan, and its version.
 struct VendorUse {
   std::uint64_t index = 0;
-  std::string digest;  ///< Empty if it was not installed.
+  std::string version;  ///< Empty if it was not installed.
 
   bool operator==(const VendorUse&) const = default;
 };
@@ -24,6 +24,10 @@ struct Piece {
 /// What a compiler keeps of libraries between compiles.
 class LibraryStore {
  public:
+  /// Cached results outlive a file's time stamp, so they need versions that come from its content.
+  /// That means reading all of it.
+  explicit LibraryStore(bool versions_by_content) : versions_by_content_(versions_by_content) {}
+
   llvm::Expected<std::shared_ptr<LibraryFile>> file(const Library& library,
                                                     llvm::StringRef layout) {
     const bool in_memory = library.contents.data() != nullptr;
@@ -33,8 +37,8 @@ class LibraryStore {
     auto bytes = in_memory ? llvm::MemoryBuffer::getMemBufferCopy(library.contents, library.path)
                            : read_file(library.path);
     if (!bytes) return bytes.takeError();
-    auto opened = std::make_shared<LibraryFile>(std::move(*bytes));
-    opened->layout_of_text = layout;
+    std::string version = digest(versions_by_content_ ? (*bytes)->getBuffer() : key);
+    auto opened = std::make_shared<LibraryFile>(std::move(*bytes), std::move(version), layout);
     files_.put(key, opened, 1);
     return opened;
   }
@@ -42,6 +46,7 @@ class LibraryStore {
   Lru<const Piece> pieces{std::uint64_t{64} << 20};
 
  private:
+  bool versions_by_content_;
   Lru<LibraryFile> files_{64};
 };
 
@@ -55,7 +60,7 @@ class LibrarySet {
     for (const Library& library : session.options.libraries) {
       auto file = set->open(library);
       if (!file) return nullptr;
-      set->key_ += file->content_digest();
+      set->key_ += file->version();
       set->own_.push_back(std::move(file));
     }
     session.libraries = set;
@@ -89,7 +94,7 @@ class LibrarySet {
 
   VendorUse use_of(std::size_t index) {
     const auto file = vendor(index);
-    return {index, file ? file->content_digest() : ""};
+    return {index, file ? file->version() : ""};
   }
 
   /// Whether these libraries are still as they were.
@@ -107,14 +112,23 @@ class LibrarySet {
     return uses;
   }
 
-  /// Calls `use` with the library's module, which is not thread-safe.
-  void with_module(LibraryFile& file, llvm::function_ref<llvm::Error(llvm::Module&)> use) {
+  /// Calls `use` while no other thread uses the file, and records its error.
+  void with_lock(LibraryFile& file, llvm::function_ref<llvm::Error()> use) {
     session_.lock = std::unique_lock(file.mutex);
-    auto module = file.open();
-    llvm::Error failure = module ? use(*module) : module.takeError();
+    llvm::Error failure = use();
     session_.lock = {};
     if (failure)
       session_.fail("in library ", file.name(), ": ", llvm::toString(std::move(failure)));
+  }
+
+  void finish_linking() {
+    std::vector<std::shared_ptr<LibraryFile>> files = own_;
+    for (const auto& slot : vendors_)
+      if (slot && *slot) files.push_back(*slot);
+    for (const auto& file : files) {
+      const std::scoped_lock lock(file->mutex);
+      file->close_after_first_use();
+    }
   }
 
  private:

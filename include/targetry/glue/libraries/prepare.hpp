@@ -110,11 +110,13 @@ class PieceBuilder {
                                         llvm::StringRef suffix) {
     std::unique_ptr<llvm::Module> part;
     if (session_.failed()) return part;
-    libraries_.with_module(file, [&](llvm::Module& library) -> llvm::Error {
-      llvm::GlobalValue* root = library.getNamedValue(symbol);
+    libraries_.with_lock(file, [&]() -> llvm::Error {
+      auto library = file.open();
+      if (!library) return library.takeError();
+      llvm::GlobalValue* root = library->getNamedValue(symbol);
       if (root == nullptr || root->isDeclaration() || root->hasLocalLinkage())
         return llvm::Error::success();
-      if (llvm::Error failure = check_triple(library, session_.plan)) return failure;
+      if (llvm::Error failure = check_triple(*library, session_.plan)) return failure;
       auto bitcode = LibraryFile::extract(*root, suffix);
       if (!bitcode) return bitcode.takeError();
       auto parsed = llvm::parseBitcodeFile({*bitcode, "library"}, context_);

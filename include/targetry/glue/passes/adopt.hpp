@@ -14,8 +14,10 @@ inline llvm::StringSet<> hooks_of_libraries(Session& session) {
   llvm::StringSet<> hooks;
   if (LibrarySet* libraries = LibrarySet::of(session))
     for (const auto& file : libraries->own())
-      libraries->with_module(*file, [&](llvm::Module&) {
-        for (const std::string& name : file->hooks()) hooks.insert(name);
+      libraries->with_lock(*file, [&]() -> llvm::Error {
+        auto names = file->hooks();
+        if (!names) return names.takeError();
+        for (const std::string& name : *names) hooks.insert(name);
         return llvm::Error::success();
       });
   return hooks;

@@ -39,6 +39,7 @@ inline void link(llvm::Module& module, Session& session) {
     if (linker->linkInModule(std::move(*part), llvm::Linker::LinkOnlyNeeded))
       return session.fail("cannot link '", name, '\'');
   }
+  libraries->finish_linking();
   resolve_function_aliases(module);
   match_calling_conventions(module);
   internalize(module, session.plan);

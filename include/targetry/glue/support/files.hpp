@@ -14,10 +14,10 @@
 
 namespace targetry::glue {
 
-/// Reads into memory of its own, which a later change to the file cannot reach.
+/// Large files are mapped, and read as they are needed.
 inline llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
-                                            /*IsVolatile=*/true);
+  auto buffer =
+      llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!buffer) return error("cannot read ", path, ": ", buffer.getError().message());
   return std::move(*buffer);
 }

@@ -1,0 +1,20 @@
+#include "jit.hpp"
+
+#include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/Support/TargetSelect.h>
+
+namespace {
+const llvm::ExitOnError or_exit("cannot load the object: ");
+}
+
+Jit::Jit(const std::string& object) {
+  llvm::InitializeNativeTarget();
+  jit_ = or_exit(llvm::orc::LLJITBuilder().create());
+  or_exit(jit_->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)));
+}
+
+Jit::~Jit() = default;
+
+void Jit::launch_with(const std::string& symbol, void** arguments) const {
+  or_exit(jit_->lookup(symbol)).toPtr<void(void**)>()(arguments);
+}

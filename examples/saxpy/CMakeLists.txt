@@ -1,0 +1,2 @@
+add_executable(example-saxpy main.cpp)
+target_link_libraries(example-saxpy PRIVATE example-loader)
