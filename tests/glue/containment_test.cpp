@@ -3,6 +3,8 @@
 
 #include <targetry/glue/support/files.hpp>
 
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CrashRecoveryContext.h>
 
@@ -192,4 +194,22 @@ TEST_CASE("a warm compiler gives the bytes of a new one, whatever it compiled be
       }
     }
   }
+}
+
+TEST_CASE("a compile that stops short of code leaves no kernel or bounds behind") {
+  const auto bounded = [](unsigned threads) {
+    return tg::Job{.target = turing, .launch_bounds = {threads}};
+  };
+  llvm::LLVMContext context;
+  llvm::Module module("", context);  // One address for all rounds, as malloc often gives.
+  llvm::Function* kernel =
+      llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
+                             llvm::Function::ExternalLinkage, "k", module);
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "", kernel));
+  builder.CreateIntrinsic(builder.getInt32Ty(), llvm::Intrinsic::nvvm_read_ptx_sreg_tid_x, {});
+  builder.CreateRetVoid();
+  auto first = llvm::cantFail(compiler().begin(bounded(32), assembly));
+  CHECK(message_of(first.run("targetry-adopt,targetry-launch-bounds,function(nvvm-intr-range)",
+                             module)) == "");
+  CHECK(Outcome(compiler().compile(bounded(64), module, assembly)).bytes == has(".maxntid 64"));
 }

@@ -3,6 +3,7 @@
 TEST_CASE("every GCN chip is found and valid") {
   for (const tg::GcnChip& chip : tg::gcn_chips) {
     CHECK(tg::Gcn{chip.name}.chip().name == chip.name);
+    CHECK((tg::Gcn{chip.name}.normalized().wave_size == 32) == chip.has(tg::GcnChip::wave32));
     CHECK(problems_of(tg::Gcn{chip.name}, chip.first_llvm).empty());
   }
 }

@@ -10,7 +10,7 @@ namespace targetry {
 class Xxh64 {
  public:
   /// Appends the low `size` bytes of `value`, least significant first.
-  constexpr Xxh64& integer(std::uint64_t value, unsigned size) {
+  [[gnu::always_inline]] constexpr Xxh64& integer(std::uint64_t value, unsigned size) {
     if (size < 8) value &= (std::uint64_t{1} << (8 * size)) - 1;
     const auto used = static_cast<unsigned>(total_ % 8);
     pending_ |= value << (8 * used);

@@ -2,6 +2,7 @@
 
 // Turns LLVM's diagnostics and fatal errors into errors of the session.
 
+#include <targetry/glue/output/generator.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/locations.hpp>
 #include <targetry/glue/support/reachable.hpp>
@@ -75,6 +76,9 @@ inline bool contain(Session& session, llvm::LLVMContext& context, llvm::Module* 
       },
       session.settings.catch_crashes);
 
+  const bool printed = std::exchange(session.printed_module, false);
+  if (module != nullptr && !printed && !(failure && failure->crashed))
+    forget_annotations(*module, session);
   context.setDiagnosticHandler(std::move(hosts));
   if (!failure) return true;
   if (!session.failed())

@@ -25,6 +25,7 @@ struct Session {
   std::shared_ptr<LibrarySet> libraries{};
   /// Set while the passes work on a library's code, not the user's.
   bool preparing_library = false;
+  bool printed_module = false;
   /// A lock that code under LLVM holds. It is here so that a failure releases it.
   std::unique_lock<std::mutex> lock{};
 

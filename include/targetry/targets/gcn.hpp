@@ -120,9 +120,10 @@ struct Gcn {
 
   constexpr Gcn normalized() const {
     Gcn normal = with_modes_split();
-    if (wave_size == 0) normal.wave_size = chip().has(GcnChip::wave32) ? 32 : 64;
+    if (wave_size == 0) normal.wave_size = arch.view().starts_with("gfx1") ? 32 : 64;  // RDNA on.
     // Version 6 needs ROCm 6.3, so it is the default only where nothing else will do.
-    if (code_object_version == 0) normal.code_object_version = is_generic() ? 6 : 5;
+    if (code_object_version == 0)
+      normal.code_object_version = normal.arch.view().ends_with("-generic") ? 6 : 5;
     return normal;
   }
 

@@ -34,6 +34,9 @@ inline std::unique_ptr<llvm::MCSubtargetInfo> describe_subtargets(const llvm::Ta
 /// Whether NVPTX reads bounds from `!nvvm.annotations`, not from function attributes.
 inline constexpr bool reads_nvvm_annotations = LLVM_VERSION_MAJOR < 21;
 
+/// Whether NVPTX remembers any annotations that matter between modules.
+inline constexpr bool caches_nvvm_annotations = LLVM_VERSION_MAJOR < 22;
+
 /// Whether NVPTX reads grid constants from `!nvvm.annotations`, not from parameter attributes.
 inline constexpr bool annotates_grid_constants = LLVM_VERSION_MAJOR < 22;
 
