@@ -3,6 +3,7 @@
 ; RUN: ir -t metal --entry k --set target.macos=13.1 | check OLDER
 ; RUN: targetry compile "$file" -t metal --entry k -o k.air && llvm-dis k.air -o - | check
 ; RUN: exits 1 targetry compile k.air -t metal | grep 'is AIR already'
+; RUN: ir -t metal -O0 --entry asks_in_callee | check INLINED --implicit-check-not='call '
 ; RUN: refused() { exits 1 ir -t metal --entry "$1" | grep -F "in kernel '$1': $2"; }
 ; RUN: refused doubles 'floating-point type double is not supported on metal'
 ; RUN: refused wide 'integer type i128 is not supported on metal'
@@ -63,6 +64,17 @@ define void @k(ptr %out, float %scale, ptr addrspace(3) %shared, ptr byval({i64,
   %start = load i64, ptr %range
   %at = getelementptr [4 x float], ptr %out, i64 %start, i32 %x
   store float %value, ptr %at
+  ret void
+}
+
+; INLINED: define void @asks_in_callee(ptr addrspace(1) %out, <3 x i32>
+define i32 @position() noinline {
+  %id = call i32 @targetry.thread_id(i32 0)
+  ret i32 %id
+}
+define void @asks_in_callee(ptr addrspace(1) %out) {
+  %id = call i32 @position()
+  store i32 %id, ptr addrspace(1) %out
   ret void
 }
 
