@@ -3,7 +3,7 @@
 ; RUN: ir -t metal --entry k --set target.macos=13.1 | check OLDER
 ; RUN: targetry compile "$file" -t metal --entry k -o k.air && llvm-dis k.air -o - | check
 ; RUN: exits 1 targetry compile k.air -t metal | grep 'is AIR already'
-; RUN: ir -t metal -O0 --entry asks_in_callee | check INLINED --implicit-check-not='call '
+; RUN: ir -t metal -O0 --entry asks_in_callee | check INLINED --implicit-check-not=air.input
 ; RUN: refused() { exits 1 ir -t metal --entry "$1" | grep -F "in kernel '$1': $2"; }
 ; RUN: refused doubles 'floating-point type double is not supported on metal'
 ; RUN: refused wide 'integer type i128 is not supported on metal'

@@ -149,7 +149,8 @@ struct Metal {
     plan.pipeline[Stage::inlining].add("targetry-flatten");
     plan.pipeline[Stage::lower]
         .add("targetry-math,targetry-air-kernels")
-        .add(detail::portable_types);
+        .add(detail::portable_types)
+        .add("strip-dead-prototypes");
   }
 
  private:

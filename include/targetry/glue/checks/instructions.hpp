@@ -7,12 +7,11 @@
 #include <targetry/glue/support/odd_types.hpp>
 #include <targetry/glue/support/types.hpp>
 
-#include <llvm/IR/InstVisitor.h>
 #include <llvm/IR/Operator.h>
 
 namespace targetry::glue {
 
-class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
+class InstructionCheck {
  public:
   InstructionCheck(llvm::Module& module, Session& session)
       : session_(session), rules_(session.plan.rules), layout_(module.getDataLayout()) {
@@ -28,22 +27,25 @@ class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
     if (!rules_.exceptions &&
         (instruction.isEHPad() || llvm::isa<llvm::InvokeInst, llvm::ResumeInst>(instruction)))
       refuse(instruction, "exception handling", "compile without exceptions");
-    visit(instruction);
+    if (auto* slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) check_alloca(*slot);
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) check_store(*store);
+    if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) check_call(*call);
   }
 
-  void visitAllocaInst(llvm::AllocaInst& slot) {
+ private:
+  void check_alloca(llvm::AllocaInst& slot) {
     if (!rules_.dynamic_stack && !slot.isStaticAlloca())
       refuse(slot, "a dynamic alloca", "give the stack object a fixed size, in the entry block");
   }
 
-  void visitStoreInst(llvm::StoreInst& store) {
+  void check_store(llvm::StoreInst& store) {
     const AddressSpaces& spaces = session_.plan.spaces;
     if (spaces.constant != spaces.global && spaces.constant != spaces.generic &&
         store.getPointerAddressSpace() == spaces.constant)
       refuse(store, "a store to constant memory", "use device memory");
   }
 
-  void visitCallBase(llvm::CallBase& call) {
+  void check_call(llvm::CallBase& call) {
     if (call.isInlineAsm()) return;
     const llvm::Function* callee = named_callee(call);
     const auto* number = llvm::dyn_cast<llvm::ConstantExpr>(call.getCalledOperand());
@@ -63,7 +65,6 @@ class InstructionCheck : public llvm::InstVisitor<InstructionCheck> {
                     "' but is '", *callee->getFunctionType(), "'; correct its declaration");
   }
 
- private:
   void refuse(const llvm::Instruction& at, llvm::StringRef construct, llvm::StringRef way_out) {
     // One finding of a kind in a function is enough, and keeps the cost linear.
     if (seen_.insert(concat(at.getFunction(), construct)).second)

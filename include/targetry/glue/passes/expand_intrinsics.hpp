@@ -47,10 +47,9 @@ inline llvm::Value* reduce_by_lane(llvm::IntrinsicInst& call, unsigned lanes) {
 /// Null if the lanes depend on each other.
 inline llvm::Value* call_by_lane(llvm::IntrinsicInst& call, unsigned lanes) {
   const llvm::Intrinsic::ID id = call.getIntrinsicID();
-  if (!call.getType()->isVectorTy() ||
-      !(llvm::isTriviallyVectorizable(id) || id == llvm::Intrinsic::scmp ||
-        id == llvm::Intrinsic::ucmp))
-    return nullptr;
+  const bool by_lane = llvm::isTriviallyVectorizable(id) || id == llvm::Intrinsic::scmp ||
+                       id == llvm::Intrinsic::ucmp;
+  if (!call.getType()->isVectorTy() || !by_lane) return nullptr;
   llvm::IRBuilder<> builder(&call);
   llvm::Value* result = llvm::PoisonValue::get(call.getType());
   for (unsigned lane = 0; lane < lanes; ++lane) {
