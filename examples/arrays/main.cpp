@@ -21,8 +21,8 @@ tg::Plan plan_for(const auto& target) {
 }
 
 Arrays random_inputs(const Expression& expression) {
-  std::mt19937 random(
-      1);  // NOLINT(bugprone-random-generator-seed): each run checks the same values.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): each run checks the same values.
+  std::mt19937 random(1);
   Arrays inputs(expression.arrays.size(), std::vector<float>(count));
   for (std::vector<float>& input : inputs)
     for (float& value : input) value = std::uniform_real_distribution<float>(-10, 10)(random);

@@ -137,7 +137,9 @@ Status compile(const CompileArguments& arguments) {
   const auto job = read_job(arguments.job, tg::linked_llvm());
   if (!job) return refused;
   const tg::Plan plan = plan_for(*job, tg::linked_llvm());
-  tg::Options options{.emit = form_of(arguments), .entries = arguments.entries};
+  tg::Options options{.emit = form_of(arguments),
+                      .entries = arguments.entries,
+                      .measure = !arguments.report.empty()};
   for (const std::string& library : arguments.libraries) options.libraries.push_back({library});
 
   std::vector<Unit> units = units_of(arguments, extension_of(options.emit, plan));

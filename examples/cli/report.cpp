@@ -44,9 +44,10 @@ std::string report_table(std::span<const Unit> units) {
       table += llvm::formatv(row, known(kernel.registers), known(kernel.spills),
                              known(kernel.scratch_bytes), kernel.shared_bytes, bytes, name);
       for (const auto& [caller, callee, reason] : kernel.surviving_calls)
-        table += llvm::formatv(
-            row, "", "", "", "", "",
-            "  " + caller + " calls " + (callee.empty() ? "a pointer" : callee) + ": " + reason);
+        table += llvm::formatv(row, "", "", "", "", "",
+                               llvm::formatv("  {0} calls {1}: {2}", caller,
+                                             callee.empty() ? "a pointer" : callee, reason)
+                                   .str());
     }
   }
   return table;

@@ -84,6 +84,7 @@ TEST_CASE_FIXTURE(Cached, "each thing that can change a result changes the key")
       [&] { request.options.emit = tg::Emit::assembly; },
       [&] { request.options.extensions = {{tg::Stage::link, "globaldce"}}; },
       [&] { request.options.extensions[0].after = tg::Stage::optimize; },
+      [&] { request.options.measure = true; },
       [&] { request.options.passes_version = "2"; }};
   for (const auto& change : changes) {
     change();

@@ -106,12 +106,9 @@ TEST_CASE("the host is a concrete, valid target") {
 }
 
 TEST_CASE("verify finds what LLVM disagrees with") {
-  struct Stale : Dsp {
-    constexpr std::uint64_t hash() const { return 1; }
-    constexpr std::string_view datalayout(unsigned) const { return "e-m:e-p:32:32-n32-S128"; }
-  };
+  const tg::Custom stale{.triple = "riscv32-unknown-elf", .datalayout = "e-m:e-p:32:32-n32-S128"};
   CHECK(message_of(compiler().verify(Dsp{})) == "");
-  CHECK(message_of(compiler().verify(Stale{})) == has("uses \"e-m:e-p:32:32-i64:64-n32-S128\""));
+  CHECK(message_of(compiler().verify(stale)) == has("uses \"e-m:e-p:32:32-i64:64-n32-S128\""));
   CHECK(message_of(compiler().verify(tg::Native{"x86_64-linux", "skylak"})) ==
         has("did you mean skylake?"));
   CHECK(message_of(compiler().verify(tg::Native{"x86_64-linux", "", "+avx3"})) ==

@@ -119,7 +119,8 @@ inline void make_kernel(llvm::Function& function, Session& session) {
   if (rules.calling_convention != calling_convention::c || has_kernel_convention(function))
     function.setCallingConv(rules.calling_convention);
   function.addFnAttr(ref(attribute::kernel));
-  if (function.isDiscardableIfUnused()) function.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  if (function.isDiscardableIfUnused() && !rules.wrapped)
+    function.setLinkage(llvm::GlobalValue::ExternalLinkage);
   if (function.hasHiddenVisibility() && rules.calling_convention != calling_convention::c)
     function.setVisibility(llvm::GlobalValue::ProtectedVisibility);
 }

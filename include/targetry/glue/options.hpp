@@ -47,6 +47,9 @@ struct Options {
   std::function<void(llvm::PassBuilder&)> register_passes{};
   /// Stands for `register_passes` in cache keys. Without it, such a compile is never cached.
   std::string passes_version{};
+  /// Report registers and scratch whatever the form, if the tools are there. It can cost a ptxas
+  /// run.
+  bool measure = false;
 };
 
 /// How a compiler lives in its process.

@@ -12,6 +12,12 @@ struct GpuPasses {
   std::string_view last{};
 };
 
+/// Code generation passes that serve CPUs, or that cost time and left GPU code as good as it was.
+inline constexpr std::string_view idle_on_gpus =
+    "consthoist,expand-memcmp,fentry-insert,machine-sanmd,mergeicmps,nary-reassociate,"
+    "objc-arc-contract,partially-inline-libcalls,replace-with-veclib,safe-stack,slsr,"
+    "stack-frame-layout,xray-instrumentation";
+
 /// The -O1 and -O2 pipeline of the GPU targets: the part of LLVM's that changes GPU code, each
 /// piece on only the functions that can gain from it. docs/performance.md has the evidence.
 constexpr Passes tuned_gpu_pipeline(unsigned llvm_major, const GpuPasses& target) {

@@ -44,6 +44,8 @@ struct KernelRules {
   /// Follows a kernel's symbol in the name of what the loader looks up.
   std::string_view descriptor_suffix{};
   List<Attribute, 8> attributes{};
+  /// Whether the host calls a wrapper, so that the kernel itself need not be exported.
+  bool wrapped = false;
   /// For `targetry-program-sections`: where kernels go that name no section.
   Text<127> section{};
 };
@@ -72,7 +74,7 @@ struct Backend {
   /// Whether the passes that generated one module's code can generate the next.
   bool reuses_passes = false;
   /// Optional code generation passes to leave out, by their `llc` names.
-  Span<std::string_view> skipped_passes{};
+  Passes skipped_passes{};
   ResourceSource resources = ResourceSource::none;
   std::string_view assembly_extension = ".s";
   std::string_view image_extension = ".o";

@@ -26,25 +26,6 @@ inline constexpr std::string_view sync_scopes[] = {
 inline constexpr std::string_view mode_features[] = {"cumode", "tgsplit", "precise-memory", "xnack",
                                                      "sramecc"};
 
-// Code generation passes that serve CPUs, or that changed no kernel's size or registers.
-inline constexpr std::string_view idle_passes[] = {"consthoist",
-                                                   "expand-memcmp",
-                                                   "fentry-insert",
-                                                   "machine-sanmd",
-                                                   "mergeicmps",
-                                                   "nary-reassociate",
-                                                   "objc-arc-contract",
-                                                   "partially-inline-libcalls",
-                                                   "replace-with-veclib",
-                                                   "safe-stack",
-                                                   "slsr",
-                                                   "stack-frame-layout",
-                                                   "xray-instrumentation",
-                                                   "machinelicm",
-                                                   "postra-machine-sink",
-                                                   "shrink-wrap",
-                                                   "tailduplication"};
-
 // The back end expands the 16- and 32-bit exponentials and logarithms as well as ocml would.
 inline constexpr unsigned narrow = Types::f16 | Types::f32;
 inline constexpr MathRule math[] = {{"frem", "fmod"},
@@ -281,7 +262,8 @@ struct Gcn {
     plan.pipeline[Stage::lower].add("targetry-stack-null,targetry-stack-guard,targetry-math");
     if (!tuned) return;
     plan.pipeline[Stage::lower].add("amdgpu-attributor");
-    plan.backend.skipped_passes = detail::gcn::idle_passes;
+    plan.backend.skipped_passes.add(idle_on_gpus)
+        .add("machinelicm,postra-machine-sink,shrink-wrap,tailduplication");
   }
 };
 

@@ -120,6 +120,7 @@ struct Native {
                   << features;
     plan.abi = row.abi;
     plan.kernels.exports_by_default = false;
+    plan.kernels.wrapped = true;
     plan.operations = detail::single_thread_operations;
     plan.pipeline[Stage::inlining].add("targetry-launch-wrapper");
   }

@@ -18,29 +18,6 @@ inline constexpr std::string_view reflection[] = {"__nvvm_reflect", "__nvvm_refl
 inline constexpr std::string_view driver_symbols[] = {"vprintf", "malloc", "free", "__assertfail"};
 inline constexpr std::string_view sync_scopes[] = {"singlethread", "block", "cluster", "device"};
 
-// Code generation passes that serve CPUs, or whose work ptxas does over.
-inline constexpr std::string_view idle_passes[] = {"consthoist",
-                                                   "expand-memcmp",
-                                                   "fentry-insert",
-                                                   "machine-sanmd",
-                                                   "mergeicmps",
-                                                   "nary-reassociate",
-                                                   "objc-arc-contract",
-                                                   "partially-inline-libcalls",
-                                                   "replace-with-veclib",
-                                                   "safe-stack",
-                                                   "slsr",
-                                                   "stack-frame-layout",
-                                                   "xray-instrumentation",
-                                                   "early-machinelicm",
-                                                   "early-tailduplication",
-                                                   "machine-cse",
-                                                   "machine-scheduler",
-                                                   "machine-sink",
-                                                   "peephole-opt",
-                                                   "speculative-execution",
-                                                   "stack-slot-coloring"};
-
 inline constexpr unsigned narrow = Types::f16 | Types::f32;
 inline constexpr MathRule math[] = {{"frem", "fmod"},   {"sin", "sin", Types::floats, narrow},
                                     {"tan", "tan"},     {"cos", "cos", Types::floats, narrow},
@@ -227,7 +204,10 @@ struct Ptx {
     if (plan.job.opt_level == 1 || plan.job.opt_level == 2) {
       plan.pipeline[Stage::optimize] =
           tuned_gpu_pipeline(plan.llvm_major, {.before_inlining = "nvvm-intr-range"});
-      plan.backend.skipped_passes = detail::ptx::idle_passes;
+      // ptxas does the work of the machine passes over.
+      plan.backend.skipped_passes.add(idle_on_gpus)
+          .add("early-machinelicm,early-tailduplication,machine-cse,machine-scheduler,machine-sink")
+          .add("peephole-opt,speculative-execution,stack-slot-coloring");
     }
     plan.pipeline[Stage::lower].add("targetry-math,targetry-atomic-fences,targetry-plain-names");
     if (plan.job.opt_level > 0) plan.pipeline[Stage::lower].add("targetry-line-directives");

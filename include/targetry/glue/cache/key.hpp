@@ -22,8 +22,8 @@ struct Versions {
 inline std::string cache_key(Session& session, llvm::MemoryBufferRef input,
                              const Versions& versions) {
   const Plan& plan = session.plan;
-  const auto& [emit_form, entries, libraries, extensions, register_passes, passes_version] =
-      session.options;
+  const auto& [emit_form, entries, libraries, extensions, register_passes, passes_version,
+               measure] = session.options;
   const LibrarySet* library_set = LibrarySet::of(session);
   if (library_set == nullptr || (register_passes && passes_version.empty())) return {};
 
@@ -48,12 +48,12 @@ inline std::string cache_key(Session& session, llvm::MemoryBufferRef input,
   attributes(plan.kernels.attributes);
   attributes(plan.module_flags);
   attributes(plan.library_constants);
-  write(std::uint64_t{plan.backend.skipped_passes.size()}, std::uint64_t{extensions.size()});
-  for (const std::string_view pass : plan.backend.skipped_passes) text(pass);
+  text(plan.backend.skipped_passes);
+  write(std::uint64_t{extensions.size()}, std::uint64_t{measures(session)});
   for (const Extension& extension : extensions)
     write(static_cast<std::uint64_t>(extension.after), extension.passes);
 
-  if (needs_image_tool(plan, emit_form)) {
+  if (needs_image_tool(session)) {
     const auto tool = llvm::expectedToOptional(find_tool(plan.image_tool, plan, session.settings));
     if (!tool) return {};
     write(*tool, file_stamp(*tool));

@@ -21,7 +21,8 @@ class ResultCache {
   std::shared_ptr<const CacheEntry> find(llvm::StringRef key) {
     if (auto entry = memory_.find(key); entry || settings_.cache_directory.empty()) return entry;
     const auto file = llvm::expectedToOptional(read_file(path_of(key)));
-    auto entry = file ? deserialize(key, (*file)->getBuffer()) : nullptr;
+    if (!file) return nullptr;
+    auto entry = deserialize(key, (*file)->getBuffer());
     if (entry) memory_.put(key, entry, (*file)->getBufferSize());
     return entry;
   }

@@ -7,13 +7,22 @@
 
 namespace targetry::glue {
 
+/// Whether a compile must go on until it knows the kernels' resources.
+inline bool measures(const Session& session) {
+  const Plan& plan = session.plan;
+  if (plan.job.budget != Budget{}) return true;
+  if (!session.options.measure || plan.backend.resources == ResourceSource::none) return false;
+  return plan.backend.resources != ResourceSource::assembler_log ||
+         llvm::expectedToOptional(find_tool(plan.image_tool, plan, session.settings));
+}
+
 /// Whether a compile runs the plan's outside tool.
-inline bool needs_image_tool(const Plan& plan, Emit form) {
-  const ImageTool& tool = plan.image_tool;
-  const bool measures =
-      plan.job.budget != Budget{} && plan.backend.resources == ResourceSource::assembler_log;
+inline bool needs_image_tool(const Session& session) {
+  const ImageTool& tool = session.plan.image_tool;
+  const Emit form = session.options.emit;
   return !tool.program.empty() &&
-         (form == Emit::image || (form == Emit::object && tool.reads_assembly) || measures);
+         (form == Emit::image || (form == Emit::object && tool.reads_assembly) ||
+          (session.plan.backend.resources == ResourceSource::assembler_log && measures(session)));
 }
 
 inline void validate(llvm::StringRef code, Session& session) {
@@ -47,14 +56,14 @@ inline void emit(llvm::Module& module, Session& session) {
   if (form == Emit::ir) artifact.bytes = concat(module);
   if (form == Emit::bitcode) artifact.bytes = to_bitcode(module);
   const bool wants_code = form != Emit::ir && form != Emit::bitcode;
-  if (!wants_code && plan.job.budget == Budget{}) return;
+  if (!wants_code && !measures(session)) return;
 
   std::string code =
       code_of(module, session, form == Emit::assembly || plan.image_tool.reads_assembly);
   if (session.failed()) return;
   if (plan.backend.resources == ResourceSource::code_object_metadata)
     read_code_object_metadata(code, artifact.kernels);
-  if (needs_image_tool(plan, form)) {
+  if (needs_image_tool(session)) {
     auto result = run_tool(plan.image_tool, plan, session.settings, code);
     if (!session.succeeded(result.takeError())) return;
     if (plan.backend.resources == ResourceSource::assembler_log)

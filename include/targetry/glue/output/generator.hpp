@@ -16,7 +16,9 @@ namespace targetry::glue {
 class CodegenPasses final : public llvm::legacy::PassManager {
  public:
   explicit CodegenPasses(const Backend& backend) : renumbers_(backend.keeps_state) {
-    for (const llvm::StringRef name : backend.skipped_passes)
+    llvm::SmallVector<llvm::StringRef, 32> names;
+    ref(backend.skipped_passes).split(names, ',', -1, /*KeepEmpty=*/false);
+    for (const llvm::StringRef name : names)
       if (const llvm::PassInfo* info = llvm::PassRegistry::getPassRegistry()->getPassInfo(name))
         skipped_.insert(info->getTypeInfo());
   }
@@ -42,15 +44,13 @@ class CodegenPasses final : public llvm::legacy::PassManager {
 class CodeGenerator {
  public:
   CodeGenerator(llvm::TargetMachine& machine, const Backend& backend, llvm::CodeGenFileType type)
-      : skipped_(llvm::join(backend.skipped_passes, ",")), passes_(backend) {
+      : skipped_(backend.skipped_passes), passes_(backend) {
     passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
     works_ = !machine.addPassesToEmitFile(passes_, stream_, nullptr, type);
   }
 
   bool works() const { return works_; }
-  bool suits(const Backend& backend) const {
-    return skipped_ == llvm::join(backend.skipped_passes, ",");
-  }
+  bool suits(const Backend& backend) const { return backend.skipped_passes.text == skipped_; }
 
   std::string run(llvm::Module& module) {
     passes_.run(module);

@@ -51,7 +51,7 @@ inline bool lies_alike(llvm::Type* type, const llvm::DataLayout& a, const llvm::
 }
 
 inline llvm::Error check_triple(const llvm::Module& module, const Plan& plan) {
-  const llvm::Triple theirs(module.getTargetTriple());
+  const llvm::Triple& theirs = triple_of(module);
   const llvm::Triple ours(ref(plan.triple));
   const bool unspecified = theirs.getArchName().empty() || theirs.getArchName() == "unknown";
   if (unspecified || theirs.getArchName() == ref(plan.sibling_arch) ||

@@ -17,8 +17,14 @@ namespace targetry::glue {
 /// A triple in the form that LLVM's functions take.
 #if LLVM_VERSION_MAJOR >= 21
 inline llvm::Triple triple_argument(llvm::StringRef triple) { return llvm::Triple(triple); }
+inline const llvm::Triple& triple_of(const llvm::Module& module) {
+  return module.getTargetTriple();
+}
 #else
 inline std::string triple_argument(llvm::StringRef triple) { return triple.str(); }
+inline llvm::Triple triple_of(const llvm::Module& module) {
+  return llvm::Triple(module.getTargetTriple());
+}
 #endif
 
 inline std::unique_ptr<llvm::MCSubtargetInfo> describe_subtargets(const llvm::Target& target,
