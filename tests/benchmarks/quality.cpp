@@ -23,7 +23,8 @@ struct Cost {
 Cost cost_of(const Case& module, const std::string& assembly, std::string object,
              std::vector<tg::Kernel> kernels) {
   if (module.is_ptx()) {
-    auto result = checked(tg::glue::run_image_tool(module.plan(), {}, assembly));
+    auto result =
+        checked(tg::glue::run_tool(module.plan().image_tool, module.plan(), {}, assembly));
     tg::glue::read_assembler_log(result.log, kernels);
     object = std::move(result.output);
   } else {

@@ -92,12 +92,12 @@ void images(const Cases& cases) {
   Table table({"with ptxas or ld.lld"});
   for (const Case& module : cases) {
     Stock stock(module, false);
-    const auto ms = fastest(
-        {[&] { module.compile(compiler, tg::Emit::image); },
-         [&] {
-           checked(tg::glue::run_image_tool(module.plan(), {}, stock.compile(module.code())));
-         }},
-        2, Clock::wall);
+    const auto ms = fastest({[&] { module.compile(compiler, tg::Emit::image); },
+                             [&] {
+                               checked(tg::glue::run_tool(module.plan().image_tool, module.plan(),
+                                                          {}, stock.compile(module.code())));
+                             }},
+                            2, Clock::wall);
     table.add(module, {ms[1] / ms[0]}, llvm::formatv("{0:f1} ms", ms[0]));
   }
 }

@@ -54,7 +54,7 @@ struct Program {
     return llvm::ConstantAsMetadata::get(b.getInt32(value));
   }
 
-  Outcome compile(const auto& job, tg::Options options = {.emit = tg::Emit::ir}) {
+  Outcome compile(const auto& job, const tg::Options& options = {.emit = tg::Emit::ir}) {
     return compiler().compile(job, module, options);
   }
   Outcome assemble(const auto& job) { return compile(job, {.emit = tg::Emit::assembly}); }

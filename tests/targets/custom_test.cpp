@@ -4,7 +4,7 @@ namespace {
 constexpr tg::Custom wasm{.triple = "wasm32", .datalayout = {{21, "E"}, {19, "e"}}};
 }
 
-static_assert(tg::valid<wasm> && wasm == wasm);
+static_assert(tg::valid<wasm> && wasm == wasm.normalized());
 
 TEST_CASE("a layout holds from its LLVM major until the next one") {
   CHECK(tg::datalayout(wasm, 20) == "e");
