@@ -50,6 +50,7 @@ TEST_CASE("each PTX chip has LLVM's layout and least version") {
     if (!in_this_llvm(chip)) continue;
     tg::Plan plan = tg::plan(tg::Ptx{chip.name}, tg::linked_llvm());
     CHECK(message_of(compiler().verify(plan)) == "");
+    if (chip.name == "sm_30" && LLVM_VERSION_MAJOR < 22) continue;  // Its default is 6.0 there.
     plan.features = {};  // LLVM then picks the least version.
     CHECK(compile(plan, empty_kernel, assembly).bytes ==
           has((tg::Text<63>(".version ") << chip.least_ptx << "\n.target " << chip.name << '\n')
@@ -70,6 +71,7 @@ TEST_CASE("the PTX versions are LLVM's") {
 TEST_CASE("each GCN chip has LLVM's layout, modes, shared memory and occupancy") {
   for (const tg::GcnChip& chip : tg::gcn_chips) {
     if (!in_this_llvm(chip)) continue;
+    if (chip.name == "gfx1250" && LLVM_VERSION_MAJOR == 21) continue;  // Only a sketch there.
     INFO(std::string(chip.name));
     const auto info = subtarget(mi250.triple(), chip.name);
     CHECK(chip.has(tg::GcnChip::xnack) == info->checkFeatures("+xnack-support"));

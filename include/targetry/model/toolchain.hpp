@@ -51,6 +51,8 @@ struct MathLibrary {
   std::string_view approx_sqrt{};
   /// Whether a function's length precedes it, as in C++ symbols.
   bool mangles = false;
+  /// Whether the back end has `llvm.canonicalize`. If not, a multiplication by 1 stands for it.
+  bool canonicalizes = true;
 };
 
 /// The program that turns the back end's output into what a loader takes.

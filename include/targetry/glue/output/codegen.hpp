@@ -36,6 +36,27 @@ inline void confirm_output(const llvm::Module& module, llvm::StringRef code, Ses
   }
 }
 
+/// Numbers the calls in PTX from 0, so that the text does not depend on earlier compiles.
+inline std::string renumber_calls(llvm::StringRef code, const llvm::Module& module) {
+  llvm::StringMap<unsigned> numbers;
+  std::string result;
+  for (llvm::StringRef previous; !code.empty();) {
+    const std::size_t size = std::max<std::size_t>(1, code.find_first_of(" \t\n,;"));
+    const llvm::StringRef word = code.take_front(size);
+    code = code.substr(word.size());
+    llvm::StringRef number = word;
+    if (previous == "callseq" && llvm::all_of(word, llvm::isDigit))
+      result += llvm::utostr(numbers.try_emplace(word, numbers.size()).first->second);
+    else if (number.consume_front("prototype_") && numbers.contains(number) &&
+             module.getNamedValue(word) == nullptr)
+      result += concat("prototype_", numbers.lookup(number));
+    else
+      result += word;
+    if (word != " ") previous = word;
+  }
+  return result;
+}
+
 inline std::string generate_code(llvm::Module& module, Session& session,
                                  llvm::CodeGenFileType type) {
   const Backend& backend = session.plan.backend;
@@ -49,6 +70,7 @@ inline std::string generate_code(llvm::Module& module, Session& session,
   session.lock = {};
   if (session.failed()) return {};
   session.machine.reusable = reusable;
+  if (backend.numbers_calls && numbers_calls_globally) code = renumber_calls(code, module);
   confirm_output(module, code, session);
   return code;
 }

@@ -47,7 +47,8 @@ inline llvm::Value* reduce_by_lane(llvm::IntrinsicInst& call, unsigned lanes) {
 /// Null if the lanes depend on each other.
 inline llvm::Value* call_by_lane(llvm::IntrinsicInst& call, unsigned lanes) {
   const llvm::Intrinsic::ID id = call.getIntrinsicID();
-  const bool by_lane = llvm::isTriviallyVectorizable(id) || id == llvm::Intrinsic::scmp ||
+  const bool by_lane = llvm::Intrinsic::getBaseName(id).ends_with("imumnum") ||
+                       llvm::isTriviallyVectorizable(id) || id == llvm::Intrinsic::scmp ||
                        id == llvm::Intrinsic::ucmp;
   if (!call.getType()->isVectorTy() || !by_lane) return nullptr;
   llvm::IRBuilder<> builder(&call);

@@ -47,8 +47,8 @@ class MathLowering {
   }
 
   /// These need no library, although back ends ask for one.
-  static llvm::Value* from_simpler_operations(llvm::IRBuilder<>& builder, llvm::StringRef operation,
-                                              const llvm::Instruction& instruction) {
+  llvm::Value* from_simpler_operations(llvm::IRBuilder<>& builder, llvm::StringRef operation,
+                                       const llvm::Instruction& instruction) const {
     llvm::Value* x = instruction.getOperand(0);
     const auto rounded = [&](llvm::Intrinsic::ID how) {
       return builder.CreateUnaryIntrinsic(how, x);
@@ -59,6 +59,8 @@ class MathLowering {
     if (operation == "lround" || operation == "llround")
       return builder.CreateFreeze(
           builder.CreateFPToSI(rounded(llvm::Intrinsic::round), instruction.getType()));
+    if (operation == "canonicalize" && !plan_.math.canonicalizes)
+      return builder.CreateFMul(x, llvm::ConstantFP::get(x->getType(), 1.0));
     // Some back ends cannot select these for 16-bit types. They are exact in float.
     const llvm::Type* lane = x->getType()->getScalarType();
     const bool extreme = operation.starts_with("min") || operation.starts_with("max");
