@@ -57,8 +57,9 @@ TEST_CASE("types and atomics") {
   CHECK(refusal(tg::Ptx{"sm_80"}, "%x = atomicrmw add ptr addrspace(1) %p, i128 1 monotonic") ==
         has("an atomic operation (atomicrmw) on 128 bits is not supported on sm_80; use 8 to 64 "
             "bits"));
-  CHECK(refusal(hopper, "fence syncscope(\"agent\") seq_cst") ==
-        has("use none, or one of singlethread, block"));
+  if (LLVM_VERSION_MAJOR >= 20)  // Before, each fence is a full one.
+    CHECK(refusal(hopper, "fence syncscope(\"agent\") seq_cst") ==
+          has("use none, or one of singlethread, block"));
   CHECK(refusal(mi250, "fence syncscope(\"agent\") seq_cst") == "");
 }
 

@@ -53,6 +53,8 @@ struct MathLibrary {
   bool mangles = false;
   /// Whether the back end has `llvm.canonicalize`. If not, a multiplication by 1 stands for it.
   bool canonicalizes = true;
+  /// Whether the `afn` flag is enough for the back end to approximate.
+  bool approximates = true;
 };
 
 /// The program that turns the back end's output into what a loader takes.

@@ -173,6 +173,7 @@ struct Ptx {
                  fp.flush_denormals ? "llvm.nvvm.div.approx.ftz.f" : "llvm.nvvm.div.approx.f",
                  fp.flush_denormals ? "llvm.nvvm.sqrt.approx.ftz.f" : "llvm.nvvm.sqrt.approx.f"};
     plan.math.canonicalizes = plan.llvm_major >= 22;
+    plan.math.approximates = plan.llvm_major >= 21;
   }
 
   constexpr void configure_rules(auto& plan) const {

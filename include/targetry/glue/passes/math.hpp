@@ -106,7 +106,7 @@ class MathLowering {
       return pair(builder, result, {library("sinpi")[0], library("cospi")[0]});
     for (const MathRule& rule : plan_.math.rules) {
       if (ref(rule.operation) != operation || (rule.types & type) == 0) continue;
-      if (approximate && (rule.approximated & type) != 0) return nullptr;
+      if (approximate && plan_.math.approximates && (rule.approximated & type) != 0) return nullptr;
       if (!result->isStructTy()) return library(rule.function)[0];
       return pair(builder, result, library(rule.function, result->getStructElementType(1)));
     }
