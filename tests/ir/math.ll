@@ -8,7 +8,8 @@
 ; RUN:   echo 'define float @__ocml_native_sin_f32(float %x) { %r = call float @llvm.sin(float %x)  ret float %r }'; } >amdgcn/bitcode/ocml.bc
 ; RUN: echo 'define float @late(float %x) { %r = call float @llvm.exp(float %x)  ret float %r }' >late.ll
 ; RUN: export CUDA_HOME=$PWD ROCM_PATH=$PWD
-; RUN: for level in 0 2 3; do ir -t sm_90 -O$level --entry k --link late.ll | check PTX; done
+; RUN: sine=llvm.sin.f32 && { ((LLVM_MAJOR >= 21)) || sine=__nv_sinf; }
+; RUN: for level in 0 2 3; do ir -t sm_90 -O$level --entry k --link late.ll | check PTX -DFAST_SINE=$sine; done
 ; RUN: for level in 0 2 3; do ir -t gfx90a -O$level --entry k --link late.ll | check GCN; done
 ; RUN: ir -t gfx90a --entry native | check NATIVE
 ; RUN: CUDA_HOME=/nowhere ir -t sm_90 --entry folded | check FOLDED
@@ -17,7 +18,7 @@
 ; PTX-COUNT-2: call {{.*}}@__nv_sin(
 ; PTX: call {{.*}}@__nv_powf(
 ; PTX: call {{.*}}@__nv_fmod(
-; PTX: call afn float @llvm.sin.f32
+; PTX: call {{.*}}@[[FAST_SINE]](
 ; PTX: call {{.*}}@__nv_expf(
 ; GCN: call {{.*}}@__ocml_sin_f32(
 ; GCN-COUNT-2: call {{.*}}@__ocml_sin_f64(

@@ -64,8 +64,7 @@ class MathLowering {
     // Some back ends cannot select these for 16-bit types. They are exact in float.
     const llvm::Type* lane = x->getType()->getScalarType();
     const bool extreme = operation.starts_with("min") || operation.starts_with("max");
-    if ((lane->isBFloatTy() && extreme && builder.getFastMathFlags().noNaNs()) ||
-        (lane->is16bitFPTy() && operation == "canonicalize")) {
+    if ((lane->isBFloatTy() && extreme) || (lane->is16bitFPTy() && operation == "canonicalize")) {
       const auto& call = llvm::cast<llvm::IntrinsicInst>(instruction);
       llvm::Type* wide = x->getType()->getWithNewType(builder.getFloatTy());
       llvm::SmallVector<llvm::Value*, 2> operands;
