@@ -14,8 +14,8 @@ inline constexpr std::string_view sync_scopes[] = {"singlethread", "subgroup", "
                                                    "device", "all_svm_devices"};
 
 // These tune IR for a CPU, and would bring back what the lowering passes removed.
-inline constexpr std::string_view skipped_passes[] = {"codegenprepare", "loop-reduce",
-                                                      "canon-freeze", "mergeicmps", "consthoist"};
+inline constexpr std::string_view skipped_passes =
+    "codegenprepare,loop-reduce,canon-freeze,mergeicmps,consthoist";
 
 /// Those that the back end gets right in every LLVM version. OpenCL's abs may overflow.
 inline constexpr char intrinsics[] =
@@ -112,7 +112,7 @@ struct Spirv {
     plan.backend = {.features_option = "spirv-ext",
                     .keeps_state = true,
                     .validator = validate ? "spirv-val" : "",
-                    .skipped_passes = detail::spirv::skipped_passes,
+                    .skipped_passes = Passes(detail::spirv::skipped_passes),
                     .assembly_extension = ".spvasm",
                     .image_extension = ".spv"};
 
