@@ -1,8 +1,7 @@
 ; RUN: asm -t gfx90a --entry reads --entry direct --set budget.no_scratch=true | check GCN --implicit-check-not=flat_load
 ; RUN: ir -t gfx90a -O0 --entry reads --entry direct --entry writes | check BYREF
 ; RUN: asm -t sm_90 --entry reads | check PTX --implicit-check-not=__local_depot
-; Older back ends copy a struct whose address is passed on.
-; RUN: ((LLVM_MAJOR < 21)) || asm -t sm_90 --entry passes_on | check PTX --implicit-check-not=__local_depot
+; RUN: for level in 0 2; do asm -t sm_90 -O$level --entry passes_on | check PTX --implicit-check-not=__local_depot; done
 ; RUN: asm -t sm_90 --entry writes | check COPY
 
 ; GCN: s_load_dword

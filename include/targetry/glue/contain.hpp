@@ -2,7 +2,7 @@
 
 // Turns LLVM's diagnostics and fatal errors into errors of the session.
 
-#include <targetry/glue/output/generator.hpp>
+#include <targetry/glue/output/annotation_table.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/locations.hpp>
 #include <targetry/glue/support/reachable.hpp>

@@ -69,7 +69,7 @@ struct Backend {
   /// A program that must accept the object file, if it is installed.
   std::string_view validator{};
   bool position_independent = true;
-  /// Whether a TargetMachine numbers the calls it lowers, so that reusing it changes the output.
+  /// Whether it numbers calls on from one module to the next, as NVPTX does.
   bool numbers_calls = false;
   /// Whether the passes that generated one module's code can generate the next.
   bool reuses_passes = false;

@@ -40,19 +40,22 @@ inline void confirm_output(const llvm::Module& module, llvm::StringRef code, Ses
 inline std::string renumber_calls(llvm::StringRef code, const llvm::Module& module) {
   llvm::StringMap<unsigned> numbers;
   std::string result;
-  for (llvm::StringRef previous; !code.empty();) {
-    const std::size_t size = std::max<std::size_t>(1, code.find_first_of(" \t\n,;"));
-    const llvm::StringRef word = code.take_front(size);
-    code = code.substr(word.size());
-    llvm::StringRef number = word;
-    if (previous == "callseq" && llvm::all_of(word, llvm::isDigit))
-      result += llvm::utostr(numbers.try_emplace(word, numbers.size()).first->second);
-    else if (number.consume_front("prototype_") && numbers.contains(number) &&
-             module.getNamedValue(word) == nullptr)
-      result += concat("prototype_", numbers.lookup(number));
+  while (!code.empty()) {
+    const llvm::StringRef line = code.take_front(std::min(code.find('\n'), code.size()) + 1);
+    code = code.substr(line.size());
+    const bool delimits_call = line.contains("// callseq ");
+    const llvm::StringRef marker = delimits_call ? "// callseq " : "prototype_";
+    const auto [before, after] = line.rsplit(marker);
+    const llvm::StringRef number = after.take_while(llvm::isDigit);
+    if (delimits_call && !number.empty()) numbers.try_emplace(number, numbers.size());
+    // The user's own symbols may look like a prototype's label.
+    const bool is_label = !number.empty() && (before.empty() || llvm::isSpace(before.back())) &&
+                          after.substr(number.size()).ltrim().find_first_of(":;") == 0 &&
+                          module.getNamedValue(concat(marker, number)) == nullptr;
+    if (numbers.contains(number) && (delimits_call || is_label))
+      result += concat(before, marker, numbers.lookup(number), after.substr(number.size()));
     else
-      result += word;
-    if (word != " ") previous = word;
+      result += line;
   }
   return result;
 }
@@ -61,16 +64,14 @@ inline std::string generate_code(llvm::Module& module, Session& session,
                                  llvm::CodeGenFileType type) {
   const Backend& backend = session.plan.backend;
   // A machine that fails half-way is not used again.
-  bool reusable = std::exchange(session.machine.reusable, false);
-  if (backend.numbers_calls)
-    for (llvm::Function& function : module)
-      reusable &= llvm::none_of(llvm::instructions(function), as_real_call);
+  const bool reusable = std::exchange(session.machine.reusable, false);
   if (backend.keeps_state) session.lock = std::unique_lock(stateful_back_end_mutex);
   std::string code = run_back_end(module, session, type);
   session.lock = {};
   if (session.failed()) return {};
   session.machine.reusable = reusable;
-  if (backend.numbers_calls && numbers_calls_globally) code = renumber_calls(code, module);
+  if (backend.numbers_calls && llvm::StringRef(code).contains("// callseq "))
+    code = renumber_calls(code, module);
   confirm_output(module, code, session);
   return code;
 }

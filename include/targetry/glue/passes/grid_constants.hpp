@@ -1,5 +1,6 @@
 #pragma once
 
+#include <targetry/glue/output/annotation_table.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/annotations.hpp>
 #include <targetry/glue/support/ir.hpp>
@@ -9,7 +10,8 @@ namespace targetry::glue {
 
 /// targetry-grid-constants: a by-value kernel argument that is only read stays in parameter space,
 /// even if its address is passed on or selected. The back end would copy it to local memory.
-inline void mark_grid_constants(llvm::Module& module, Session&) {
+inline void mark_grid_constants(llvm::Module& module, Session& session) {
+  bool annotated = false;
   llvm::LLVMContext& context = module.getContext();
   for (llvm::Function* kernel : kernels_of(module)) {
     llvm::SmallVector<llvm::Metadata*> positions;
@@ -20,9 +22,11 @@ inline void mark_grid_constants(llvm::Module& module, Session&) {
       else
         argument.addAttr(llvm::Attribute::get(context, "nvvm.grid_constant"));
     }
-    if (!positions.empty())
-      annotate(*kernel, "grid_constant", llvm::MDNode::get(context, positions));
+    if (positions.empty()) continue;
+    annotate(*kernel, "grid_constant", llvm::MDNode::get(context, positions));
+    annotated = true;
   }
+  if (annotated) forget_annotations(module, session);
 }
 
 }  // namespace targetry::glue

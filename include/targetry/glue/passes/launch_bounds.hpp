@@ -1,5 +1,6 @@
 #pragma once
 
+#include <targetry/glue/output/annotation_table.hpp>
 #include <targetry/glue/session.hpp>
 #include <targetry/glue/support/annotations.hpp>
 #include <targetry/glue/support/locations.hpp>
@@ -79,6 +80,8 @@ inline std::uint64_t spell_amdgpu_bounds(llvm::Function& kernel, const Sizes& re
 inline void set_launch_bounds(llvm::Module& module, Session& session) {
   const Plan& plan = session.plan;
   const unsigned promised = plan.job.launch_bounds.max_threads_per_block;
+  const llvm::NamedMDNode* earlier = module.getNamedMetadata(nvvm_annotations);
+  if (earlier != nullptr && earlier->getNumOperands() > 0) forget_annotations(module, session);
   for (llvm::Function* kernel : kernels_of(module)) {
     for (const Attribute& attribute : plan.kernels.attributes)
       kernel->addFnAttr(ref(attribute.name), ref(attribute.value));

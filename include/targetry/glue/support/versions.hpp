@@ -43,9 +43,6 @@ inline constexpr bool reads_nvvm_annotations = LLVM_VERSION_MAJOR < 21;
 /// Whether NVPTX remembers any annotations that matter between modules.
 inline constexpr bool caches_nvvm_annotations = LLVM_VERSION_MAJOR < 22;
 
-/// Whether NVPTX numbers calls across the whole process, not for each TargetMachine.
-inline constexpr bool numbers_calls_globally = LLVM_VERSION_MAJOR < 21;
-
 /// Whether NVPTX reads grid constants from `!nvvm.annotations`, not from parameter attributes.
 inline constexpr bool annotates_grid_constants = LLVM_VERSION_MAJOR < 22;
 
