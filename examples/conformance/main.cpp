@@ -8,6 +8,11 @@
 
 static_assert(tg::valid<Dsp{.lanes = 8}>);
 
+constexpr tg::Spirv device{
+    .version = {1, 4}, .extensions = "SPV_EXT_shader_atomic_float_add", .fp64 = false};
+constexpr tg::Bpf filter{.cpu = 4, .section = "xdp", .license = "GPL"};
+static_assert(tg::valid<device> && tg::valid<filter>);
+
 struct Arguments {
   const float* input;
   unsigned count;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <targetry/base/parse.hpp>
 #include <targetry/json/errors.hpp>
 
 #include <nlohmann/json.hpp>
