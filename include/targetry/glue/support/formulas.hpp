@@ -2,6 +2,7 @@
 
 // Scalar intrinsics, written out in instructions.
 
+#include <llvm/ADT/APSInt.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
