@@ -59,7 +59,7 @@ std::vector<double> fastest(const std::vector<std::function<void()>>& works, uns
 /// Ratios for each module, summed up by group.
 class Table {
  public:
-  explicit Table(std::vector<std::string> columns);
+  explicit Table(const std::vector<std::string>& columns);
   void add(const Case& module, const std::vector<double>& ratios, const std::string& note = "");
   ~Table();
 

@@ -26,7 +26,7 @@ std::vector<double> fastest(const std::vector<std::function<void()>>& works, uns
   return best;
 }
 
-Table::Table(std::vector<std::string> columns) {
+Table::Table(const std::vector<std::string>& columns) {
   llvm::outs() << llvm::formatv("{0,-40}", "");
   for (const std::string& column : columns) llvm::outs() << llvm::formatv("{0,20}", column);
   llvm::outs() << '\n';
