@@ -2,7 +2,7 @@
 // REQUIRES: has "clang-$LLVM_MAJOR"
 // RUN: build() { "clang-$LLVM_MAJOR" -c -emit-llvm --cuda-device-only -nogpulib -nogpuinc -w "$@" "$file" -o k.bc; }
 // RUN: for level in -O0 -O2; do for debug in -g0 -g; do checks=CHECK; [ $debug = -g0 ] || checks=CHECK,LINES; \
-// RUN:   build -x cuda --cuda-gpu-arch=sm_80 $level $debug; \
+// RUN:   build -x cuda --cuda-gpu-arch=sm_80 --cuda-feature=+ptx78 $level $debug; \
 // RUN:   targetry compile k.bc -t sm_80 --always-inline | check $checks,PTX --implicit-check-not=__local_depot; \
 // RUN:   if has ptxas; then targetry compile k.bc -t sm_80 $level -o k.cubin; fi; \
 // RUN:   build -x hip --offload-arch=gfx90a --no-gpu-bundle-output $level $debug; \
