@@ -84,8 +84,7 @@ inline bool contain(Session& session, llvm::LLVMContext& context, llvm::Module* 
   if (!session.failed())
     session.fail("LLVM failed on this input for ", session.plan.name, ": ", failure->reason);
   session.lock = {};
-  // NOLINTNEXTLINE(bugprone-unused-raii): it must not be destroyed.
-  if (failure->crashed) new Machine(std::move(session.machine));
+  if (failure->crashed) std::ignore = session.machine.llvm.release();
   return !failure->crashed;
 }
 
