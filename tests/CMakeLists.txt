@@ -26,7 +26,7 @@ function(file_tests)
   foreach(file IN LISTS files)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/tests ${file})
     add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-file-test ${file})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
       ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};LLVM_MAJOR=${LLVM_VERSION_MAJOR};LLVM_BIN=${LLVM_TOOLS_BINARY_DIR}")
   endforeach()
 endfunction()

@@ -61,6 +61,19 @@ class MathLowering {
           builder.CreateFPToSI(rounded(llvm::Intrinsic::round), instruction.getType()));
     if (operation == "canonicalize" && !plan_.math.canonicalizes)
       return builder.CreateFMul(x, llvm::ConstantFP::get(x->getType(), 1.0));
+    // These would expand to canonicalize. PTX's own min and max mean the same as they do.
+    if ((operation == "minimumnum" || operation == "maximumnum") && !plan_.math.canonicalizes) {
+      llvm::Type* type = x->getType();
+      llvm::Type* wide =
+          type_bit(type) == Types::f64 ? type : type->getWithNewType(builder.getFloatTy());
+      const auto widened = [&](unsigned index) {
+        return builder.CreateFPCast(instruction.getOperand(index), wide);
+      };
+      llvm::Value* first = widened(0);
+      const auto which =
+          operation == "minimumnum" ? llvm::Intrinsic::minnum : llvm::Intrinsic::maxnum;
+      return builder.CreateFPCast(builder.CreateBinaryIntrinsic(which, first, widened(1)), type);
+    }
     // Some back ends cannot select these for 16-bit types. They are exact in float.
     const llvm::Type* lane = x->getType()->getScalarType();
     const bool extreme = operation.starts_with("min") || operation.starts_with("max");
